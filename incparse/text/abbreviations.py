@@ -3,29 +3,29 @@
 import re
 
 
-def _set(words: str) -> frozenset[str]:
+def word_set(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
 # These introduce something, so they do not end a sentence.
-LEADING = _set(
+LEADING = word_set(
     "mr mrs ms mx dr prof messrs mme mlle sen gov sgt capt lt cpl cmdr pvt adm supt insp mt "
     "vs v cf viz e.g i.e approx pp ca eq eqs vol vols ch nos tel p.s"
 )
-_ANY_CASE = LEADING | _set(
+_ANY_CASE = LEADING | word_set(
     "etc inc corp ltd co bros jr sr esq st ave blvd rd dept univ assn govt ft oz lb lbs sq "
     "ibid ff ext eds feb apr aug sep sept oct nov dec tues thurs fri ph.d m.sc b.sc pt yr yrs"
 )
 # In lower case, these are ordinary words.
-_CAPITALISED = _set(
+_CAPITALISED = word_set(
     "Fig Figs FIG Rep Rev Gen Col Maj Hon Pres Sec Ref Calif Fla Conn Colo Ariz Okla Tenn Mich "
     "Minn Penn Wis Nev Neb Kan Ala Ga Va Md Vt Ky"
 )
-_STATES = _set("Mass Ill Wash Ore Miss Pa La Mo Ind Del Ark Tex")
-_DATES = _set("Jan Mar Jun Jul Mon Tue Wed Thu Sat Sun")
-_BEFORE_DATES = _set("on in since until till by of dated last next early late")
+_STATES = word_set("Mass Ill Wash Ore Miss Pa La Mo Ind Del Ark Tex")
+_DATES = word_set("Jan Mar Jun Jul Mon Tue Wed Thu Sat Sun")
+_BEFORE_DATES = word_set("on in since until till by of dated last next early late")
 # What a letter names: "vitamin C." ends a sentence, and "John C." does not.
-_LETTERED = _set(
+_LETTERED = word_set(
     "vitamin plan type group grade option point class figure table appendix exhibit section part "
     "hepatitis letter condition model phase room list team an a war"
 )

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import regex
 
 from incparse.errors import InputError
-from incparse.text.abbreviations import is_abbreviation
+from incparse.text.abbreviations import is_abbreviation, word_set
 from incparse.trees.tree import unescape
 
 MAX_WORDS = 1000
@@ -31,14 +31,10 @@ class Token(NamedTuple):
 
 # Words that are written as one and parsed as several.
 FUSED = {
-    "".join(parts): parts
-    for parts in (
-        tuple(word.split("+"))
-        for word in re.findall(
-            r"\S+",
-            "can+not gon+na wan+na got+ta out+ta lem+me gim+me du+n+no 't+is 't+was do+nt does+nt "
-            "did+nt is+nt are+nt was+nt were+nt has+nt have+nt could+nt would+nt should+nt that+s",
-        )
+    word.replace("+", ""): word.split("+")
+    for word in word_set(
+        "can+not gon+na wan+na got+ta out+ta lem+me gim+me du+n+no 't+is 't+was do+nt does+nt "
+        "did+nt is+nt are+nt was+nt were+nt has+nt have+nt could+nt would+nt should+nt that+s"
     )
 }
 
@@ -135,7 +131,7 @@ def _uncontracted(piece: str) -> Iterator[str]:
     while len(clitics) < 3 and (clitic := _CLITIC.search(piece)) and not _DECADE.fullmatch(piece):
         clitics.append(clitic[0])
         piece = piece[: clitic.start()]
-    for part in FUSED.get(piece.lower().replace("’", "'"), ())[:-1]:
+    for part in FUSED.get(piece.lower().replace("’", "'"), [])[:-1]:
         yield piece[: len(part)]
         piece = piece[len(part) :]
     yield piece
