@@ -8,7 +8,7 @@ closing mark, which is taken to be a list of sentences typed one to a line.
 import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from incparse.text.abbreviations import LEADING, word_set
@@ -54,6 +54,19 @@ def sentences_from_lines(
     """
     for words in _sentences(lines, lookahead):
         yield words[0].line, words[0].text + "".join(word.space + word.text for word in words[1:])
+
+
+def sentence_lengths(words: Iterable[str]) -> Iterator[int]:
+    """How many of `words`, which are as typed and have no line breaks, each sentence takes."""
+    stretch: list[_Word] = []
+    for text, after in pairwise(chain(words, [""])):
+        word = _Word(text, " ", 1)
+        if stretch and (len(stretch) >= LOOKAHEAD_WORDS or _ends_before(stretch, word, after)):
+            yield len(stretch)
+            stretch = []
+        stretch.append(word)
+    if stretch:
+        yield len(stretch)
 
 
 def _sentences(lines: Iterable[str], lookahead: int) -> Iterator[list[_Word]]:
