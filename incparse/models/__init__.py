@@ -1,1 +1,1 @@
-
+"""The networks, the interface that search uses, and model folders."""

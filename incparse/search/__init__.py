@@ -1,1 +1,1 @@
-
+"""The batched beam search, and the Timeline that it records."""

@@ -1,0 +1,1 @@
+"""The command line: one file a command. Commands import what is heavy only when they run."""

@@ -1,0 +1,33 @@
+"""The `incparse` command."""
+
+import sys
+
+import typer
+
+from incparse.cli.options import say
+from incparse.cli.parse import parse
+from incparse.errors import InputError
+
+program = typer.Typer(
+    help="An incremental parser of English, and pages that show it think.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+)
+for command in (parse,):
+    program.command()(command)
+
+
+@program.callback()
+def _group() -> None:
+    pass
+
+
+def main() -> None:
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    try:
+        program(prog_name="incparse")
+    except (InputError, OSError) as error:
+        say(f"incparse: {error}")
+        sys.exit(1)

@@ -1,0 +1,28 @@
+"""Rows of unequal length, kept end to end in flat arrays."""
+
+import numpy as np
+
+
+def ranges(firsts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Every range(first, first + count) in turn: (which range, the value)."""
+    owners = np.repeat(np.arange(len(counts)), counts)
+    return owners, np.arange(len(owners)) + (firsts - (np.cumsum(counts) - counts))[owners]
+
+
+def run_starts(groups: np.ndarray) -> np.ndarray:
+    """Where each run of equal values begins."""
+    changes = np.ones(len(groups), bool)
+    changes[1:] = groups[1:] != groups[:-1]
+    return np.flatnonzero(changes)
+
+
+def spread(values: np.ndarray, starts: np.ndarray, total: int) -> np.ndarray:
+    """One value a run, repeated for each of its members."""
+    return np.repeat(values, np.append(starts[1:], total) - starts)
+
+
+def places_in_runs(groups: np.ndarray) -> np.ndarray:
+    """0, 1, 2, ... within each run of equal values."""
+    starts = run_starts(groups)
+    places: np.ndarray = np.arange(len(groups)) - spread(starts, starts, len(groups))
+    return places

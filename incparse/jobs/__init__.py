@@ -1,0 +1,1 @@
+"""Workers, progress and safe output. Nothing here knows of parsing."""

@@ -1,0 +1,114 @@
+"""Model folders: JSON and safetensors only, so opening one runs none of its content."""
+
+from __future__ import annotations
+
+import json
+import tempfile
+from hashlib import sha256
+from importlib import import_module
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from incparse.errors import InputError
+from incparse.grammar.universe import Universe, universe_from_json
+
+if TYPE_CHECKING:
+    from incparse.models.network import Network
+
+FORMAT_VERSION = 1
+CARD, UNIVERSE, VOCABULARY = "model.json", "universe.json", "vocabulary.json"
+WEIGHTS = "weights.safetensors"
+
+KINDS = {  # the module and class of each kind of network
+    "paper": ("incparse.models.paper", "PaperNetwork"),
+    "default": ("incparse.models.generative", "GenerativeNetwork"),
+    "large": ("incparse.models.large", "LargeNetwork"),
+    "teacher": ("incparse.models.teacher", "Teacher"),
+}
+
+Card = dict[str, Any]
+
+
+def save_model(folder: Path, network: Network, record: Card) -> None:
+    """Write the network in float16. `record` tells how it was trained and what it scored."""
+    from safetensors.torch import save
+
+    weights = {
+        name: (value.half() if value.is_floating_point() else value).cpu().contiguous()
+        for name, value in network.state_dict().items()
+    }
+    files = {WEIGHTS: save(weights), VOCABULARY: _compact(network.vocabulary)}
+    if universe := getattr(network, "universe", None):
+        files[UNIVERSE] = _compact(universe.as_json())
+    card = {
+        "format_version": FORMAT_VERSION,
+        "kind": network.kind,
+        "hash": sha256(b"".join(files.values())).hexdigest()[:16],
+        "settings": network.settings,
+        **record,
+    }
+    files[CARD] = (json.dumps(card, indent=1) + "\n").encode()
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder) as staging:
+        for name, content in files.items():
+            Path(staging, name).write_bytes(content)
+        for name in files:
+            Path(staging, name).replace(folder / name)
+
+
+def read_card(folder: Path) -> Card:
+    if not (folder / CARD).is_file():
+        raise InputError(f"{folder} is not a model folder: it has no {CARD}")
+    card: Card = _read_json(folder / CARD)
+    version = card.get("format_version")
+    if isinstance(version, int) and version > FORMAT_VERSION:
+        raise InputError(f"{folder} has model format {version}; upgrade incparse to open it")
+    if version != FORMAT_VERSION or str(card.get("kind")) not in KINDS or "hash" not in card:
+        raise InputError(f"{folder / CARD} is damaged: it names no known format and kind")
+    return card
+
+
+def read_universe(folder: Path) -> Universe:
+    """Without loading the network, or torch."""
+    try:
+        return universe_from_json(_read_json(folder / UNIVERSE))
+    except (KeyError, IndexError, TypeError, ValueError) as error:
+        raise _damaged(folder / UNIVERSE, error) from error
+
+
+def load_model(folder: Path) -> Network:
+    from safetensors import SafetensorError
+    from safetensors.torch import load_file
+
+    card = read_card(folder)
+    module, name = KINDS[card["kind"]]
+    grammar = () if card["kind"] == "teacher" else (read_universe(folder),)
+    vocabulary = _read_json(folder / VOCABULARY)
+    try:
+        network: Network = getattr(import_module(module), name)(
+            card["settings"], vocabulary, *grammar
+        )
+        network.load_state_dict(load_file(folder / WEIGHTS))
+    except (KeyError, TypeError, ValueError, RuntimeError, OSError, SafetensorError) as error:
+        raise _damaged(folder, error) from error
+    return network.eval()
+
+
+def _damaged(path: Path, error: Exception) -> InputError:
+    if isinstance(error, InputError):
+        return InputError(str(error))
+    return InputError(f"{path} is damaged: {' '.join(str(error).split())[:200]}")
+
+
+def _compact(content: object) -> bytes:
+    return json.dumps(content, separators=(",", ":")).encode()
+
+
+def _read_json(file: Path) -> dict[str, Any]:
+    try:
+        content = json.loads(file.read_bytes())
+    except (OSError, ValueError, RecursionError) as error:
+        raise _damaged(file, error) from error
+    if not isinstance(content, dict):
+        raise InputError(f"{file} is damaged: it holds no JSON object")
+    return content

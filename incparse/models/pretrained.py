@@ -1,0 +1,38 @@
+"""Pretrained networks from Hugging Face, which the extra `large` installs."""
+
+from typing import Any
+
+from incparse.errors import InputError
+
+
+def pretrained(name: str, predicts_words: bool = False, **settings: Any) -> tuple[Any, Any]:
+    """The tokeniser and network called `name`, downloaded once, with a progress bar."""
+    try:
+        import transformers
+    except ImportError as error:
+        raise InputError(
+            f"This model reads with {name}, which needs the extra `large`. "
+            'In a clone of incparse, run: pip install ".[large]"'
+        ) from error
+    transformers.logging.set_verbosity_error()
+    loader: Any = transformers.AutoModelForCausalLM if predicts_words else transformers.AutoModel
+
+    def load(offline: bool) -> tuple[Any, Any]:
+        return (
+            transformers.AutoTokenizer.from_pretrained(name, local_files_only=offline),
+            loader.from_pretrained(
+                name, local_files_only=offline, use_safetensors=True, dtype="float32", **settings
+            ),
+        )
+
+    try:
+        return load(offline=True)  # once downloaded, nothing is sent anywhere
+    except (OSError, ValueError):
+        pass
+    try:
+        return load(offline=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"Could not download {name} from Hugging Face. It is needed once: connect to the "
+            "internet and try again, or choose the model `default`, which works offline."
+        ) from error

@@ -1,0 +1,144 @@
+"""The Python API."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from incparse.errors import InputError
+from incparse.jobs.workers import chunks
+from incparse.locations import shipped_models
+from incparse.models.folder import load_model, read_card
+from incparse.models.scorer import Scorer
+from incparse.models.teacher import Teacher
+from incparse.search.beam import Constraints, Parse, best_parses
+from incparse.search.constraints import Constraint
+from incparse.search.recording import record
+from incparse.search.timeline import Timeline
+from incparse.search.widths import NARROW, WIDE, checked_width
+from incparse.text.tokenized import Sentence, sentence_from_text
+from incparse.trees.tree import nltk_from_tree
+
+if TYPE_CHECKING:
+    import nltk
+
+Result = TypeVar("Result")
+
+CHUNK_TOKENS = 20_000  # read ahead from a stream, to be sorted by length
+_BATCH_TOKENS = 4_000
+_BATCH_TREES = 4_000  # sentences times the beam
+
+
+def load(model: str | os.PathLike[str] = "default") -> Parser:
+    """A shipped model by name ("default", "large" or "paper"), or a model folder."""
+    return Parser(model_folder(model))
+
+
+def model_folder(model: str | os.PathLike[str]) -> Path:
+    shipped = shipped_models()
+    if isinstance(model, str) and model.lower() in shipped:
+        return shipped[model.lower()]
+    if not Path(model).expanduser().is_dir():
+        raise InputError(f"There is no model {model}. Name a folder, or {', '.join(shipped)}.")
+    return Path(model).expanduser().resolve()
+
+
+class Parser:
+    """A loaded model. It keeps no state between calls, so threads may share it."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.card = read_card(folder)
+        self.network = load_model(folder)
+
+    @property
+    def scorer(self) -> Scorer:
+        if not isinstance(self.network, Scorer):
+            raise InputError(
+                f"The model {self.folder.name} sees the whole sentence, so it has no word-by-word "
+                "steps. Use it to parse, or as a teacher."
+            )
+        return self.network
+
+    def read(
+        self,
+        sentence: str,
+        beam: int = WIDE,
+        *,
+        tokenized: bool = False,
+        constraint: Constraint | None = None,
+    ) -> Timeline:
+        """Read one sentence word by word, and record every step."""
+        tokens = sentence_from_text(sentence, tokenized)
+        return self.timelines([tokens], beam, {0: constraint} if constraint else {})[0]
+
+    def parse(
+        self, sentences: Iterable[str], beam: int = NARROW, *, tokenized: bool = False
+    ) -> Iterator[nltk.Tree]:
+        """The best tree of each sentence, in order. A single string is one sentence."""
+        texts = [sentences] if isinstance(sentences, str) else sentences
+        stream = (sentence_from_text(text, tokenized) for text in texts)
+        for chunk in chunks(stream, lambda sentence: len(sentence.tokens), CHUNK_TOKENS):
+            yield from (nltk_from_tree(parses[0].tree) for parses in self.k_best(chunk, beam))
+
+    def k_best(
+        self,
+        sentences: Sequence[Sentence],
+        beam: int = NARROW,
+        count: int = 1,
+        constraints: Constraints | None = None,
+    ) -> list[list[Parse]]:
+        """Up to `count` parses of each sentence, best first."""
+
+        def search(batch: list[Sentence], fixed: Constraints) -> list[list[Parse]]:
+            if isinstance(self.network, Teacher):
+                trees = self.network.parse([sentence.words for sentence in batch])
+                return [[Parse(tree, 0.0, False)] for tree in trees]
+            return best_parses(self.scorer, batch, beam, count, fixed)
+
+        return _batched(search, sentences, checked_width(beam), constraints or {})
+
+    def timelines(
+        self,
+        sentences: Sequence[Sentence],
+        beam: int = WIDE,
+        constraints: Constraints | None = None,
+        next_word_entropy: bool = False,
+    ) -> list[Timeline]:
+        """A Timeline takes about 1 kB for each token and tree, so ask for a few at a time."""
+
+        def search(batch: list[Sentence], fixed: Constraints) -> list[Timeline]:
+            return record(self.scorer, batch, beam, fixed, next_word_entropy)
+
+        return _batched(search, sentences, checked_width(beam), constraints or {})
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A worker process is sent the folder's name, and loads it once."""
+        return _loaded, (self.folder,)
+
+    def __repr__(self) -> str:
+        return f"<Parser {self.card['kind']} {self.card['hash']}>"
+
+
+@lru_cache(maxsize=2)
+def _loaded(folder: Path) -> Parser:
+    return Parser(folder)
+
+
+def _batched(
+    search: Callable[[list[Sentence], Constraints], list[Result]],
+    sentences: Sequence[Sentence],
+    beam: int,
+    constraints: Constraints,
+) -> list[Result]:
+    """Search sentences of like length together; the results keep the given order."""
+    least = beam * _BATCH_TOKENS // _BATCH_TREES
+    order = sorted(range(len(sentences)), key=lambda index: len(sentences[index].tokens))
+    results: dict[int, Result] = {}
+    for batch in chunks(order, lambda index: max(len(sentences[index].tokens), least), _BATCH_TOKENS):
+        fixed = {at: constraints[index] for at, index in enumerate(batch) if index in constraints}
+        results.update(zip(batch, search([sentences[index] for index in batch], fixed), strict=True))
+    return [results[index] for index in range(len(sentences))]

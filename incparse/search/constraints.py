@@ -1,0 +1,30 @@
+"""What a user can fix about a sentence before it is parsed."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from incparse.trees.tree import Label
+
+
+@dataclass(frozen=True)
+class Constraint:
+    """Tokens count from 0. Tags that the model has never seen constrain nothing."""
+
+    tags: Mapping[int, Collection[Label]] = field(default_factory=dict)  # the tags allowed
+    phrases: Sequence[tuple[int, int]] = ()  # tokens[start:end] must be a constituent
+
+    def allows(self, position: int, starts: np.ndarray, wraps: np.ndarray | bool) -> np.ndarray:
+        """Whether the token may join anchors that begin at `starts`, by wrapping or not."""
+        allowed = np.ones(len(starts), bool)
+        for start, end in self.phrases:
+            if start < position < end:
+                allowed &= starts >= start
+            elif position == end and end - start > 1:
+                allowed &= (starts < start) | ((starts == start) & wraps)
+        return allowed
+
+
+def given_tags(tags: Sequence[Label]) -> Constraint:
+    return Constraint({position: (tag,) for position, tag in enumerate(tags)})

@@ -1,0 +1,65 @@
+"""Which candidates deserve a place. Every choice is made within one sentence.
+
+A width of math.inf prunes nothing.
+"""
+
+import numpy as np
+
+from incparse.grammar.frontiers import Frontiers
+from incparse.grammar.ragged import places_in_runs, run_starts, spread
+from incparse.grammar.universe import NONE
+
+SHORTLIST = 2  # tags and anchors are kept for this many times the width
+VARIANT_PENALTY = 3.0  # nats, times log(1 + the number of better variants)
+_MIXERS = np.array([0x5851F42D4C957F2D, 0x14057B7EF767814F, 0x2545F4914F6CDD1D])
+
+
+def margin(width: float) -> float:
+    """How many nats behind the best a tree may fall, so that easy words use few places."""
+    return 4 + width / 2
+
+
+def within_margin(sentence: np.ndarray, score: np.ndarray, width: float) -> np.ndarray:
+    """Indices of the possible candidates near their sentence's best. `sentence` is sorted."""
+    if not len(score):
+        return np.zeros(0, int)
+    starts = run_starts(sentence)
+    best = spread(np.maximum.reduceat(score, starts), starts, len(score))
+    return np.flatnonzero(score > best - margin(width))
+
+
+def shortlist(sentence: np.ndarray, score: np.ndarray, width: float) -> np.ndarray:
+    """The tags or anchors worth scoring further, in their given order."""
+    return _best(sentence, score, width, SHORTLIST * width)
+
+
+def survivors(
+    sentence: np.ndarray, score: np.ndarray, outlooks: np.ndarray, width: float
+) -> np.ndarray:
+    """The next beam, by sentence and then best first.
+
+    Trees with one outlook differ only in finished subtrees, so later words can hardly change
+    their order. All but the best of such variants give way to trees that offer something else.
+    """
+    order = np.lexsort((-score, outlooks, sentence))
+    better_variants = np.empty(len(score))
+    better_variants[order] = places_in_runs(outlooks[order] + sentence[order])
+    kept = _best(sentence, score - VARIANT_PENALTY * np.log1p(better_variants), width, width)
+    return kept[np.lexsort((-score[kept], sentence[kept]))]
+
+
+def outlooks(
+    frontiers: Frontiers, tree: np.ndarray, depth: np.ndarray, path: np.ndarray
+) -> np.ndarray:
+    """A hash of each candidate's frontier: its labels, and the word where each node starts."""
+    sites = frontiers.sites
+    nodes = (sites * _MIXERS[0] + frontiers.starts) * _MIXERS[1] + np.arange(sites.shape[1])
+    nodes = np.where(sites == NONE, 0, (nodes ^ (nodes >> 29)) * _MIXERS[2])
+    hashes: np.ndarray = nodes.cumsum(axis=1)[tree, depth] + path * _MIXERS[0]
+    return hashes
+
+
+def _best(sentence: np.ndarray, score: np.ndarray, width: float, count: float) -> np.ndarray:
+    near = within_margin(sentence, score, width)
+    order = near[np.lexsort((-score[near], sentence[near]))]
+    return np.sort(order[places_in_runs(sentence[order]) < count])

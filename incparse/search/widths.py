@@ -1,0 +1,13 @@
+"""Two settings of one search."""
+
+from incparse.errors import InputError
+
+NARROW = 10  # for parsing files
+WIDE = 100  # for the pages and for per-word measures
+WIDEST = 10_000
+
+
+def checked_width(width: int) -> int:
+    if not 1 <= width <= WIDEST:
+        raise InputError(f"The beam must be from 1 to {WIDEST:,}, not {width}.")
+    return width

@@ -1,0 +1,33 @@
+"""A sentence together with its tokens: what search and the models read."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from incparse.errors import InputError
+from incparse.text.tokens import Token, check_length, split_at_spaces, tokenize
+
+
+class Sentence(NamedTuple):
+    text: str
+    tokens: tuple[Token, ...]
+    typed: bool = True  # False where the text is only its tokens with spaces between them
+
+    @property
+    def words(self) -> list[str]:
+        return [token.text for token in self.tokens]
+
+
+def sentence_from_text(text: str, tokenized: bool = False) -> Sentence:
+    """One sentence, never split further. Raises InputError if it is empty or too long."""
+    check_length(text)
+    tokens = split_at_spaces(text) if tokenized else tokenize(text)
+    if not tokens:
+        raise InputError("There is nothing to parse. Type a sentence, such as: The dog barked.")
+    return Sentence(text, tuple(tokens), typed=not tokenized)
+
+
+def sentence_from_tokens(words: Sequence[str]) -> Sentence:
+    """A sentence that is already tokenised, such as a tree's words."""
+    return sentence_from_text(" ".join(words), tokenized=True)

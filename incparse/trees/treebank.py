@@ -1,0 +1,73 @@
+"""Cleaned trees from files and folders."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from hashlib import sha256
+from pathlib import Path
+from typing import NamedTuple
+
+from incparse.errors import InputError
+from incparse.trees.brackets import Malformed, trees_from_text
+from incparse.trees.cleaning import clean
+from incparse.trees.tree import Tree
+
+SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".penn", ".parse")
+
+
+class Entry(NamedTuple):
+    """A cleaned tree and where it came from."""
+
+    tree: Tree
+    file: str
+    line: int
+
+
+@dataclass
+class Treebank:
+    entries: list[Entry] = field(default_factory=list)
+    malformed: list[Malformed] = field(default_factory=list)
+    hashes: dict[str, str] = field(default_factory=dict)  # SHA-256 by file
+
+    @property
+    def trees(self) -> list[Tree]:
+        return [entry.tree for entry in self.entries]
+
+    def add(self, file: str, content: bytes) -> None:
+        """Read one file's trees. Those that hold only mark-up are passed over."""
+        try:
+            text = content.decode("utf-8-sig")
+        except UnicodeDecodeError as error:
+            raise InputError(f"{file} is not UTF-8 text; save it as UTF-8") from error
+        self.hashes[file] = sha256(content).hexdigest()
+        for item in trees_from_text(text.replace("\r\n", "\n").replace("\r", "\n"), file):
+            if isinstance(item, Malformed):
+                self.malformed.append(item)
+            elif tree := clean(item[1]):
+                self.entries.append(Entry(tree, file, item[0]))
+
+
+def treebank_files(paths: Iterable[Path]) -> list[Path]:
+    """Named files as they are; from a folder, at any depth, the files with a treebank's suffix."""
+    files = []
+    for path in paths:
+        if path.is_dir():
+            found = [file for file in sorted(path.rglob("*")) if file.suffix.lower() in SUFFIXES]
+            if not found:
+                raise InputError(f"{path} holds no treebank file ({', '.join(SUFFIXES)})")
+            files += found
+        elif path.exists():
+            files.append(path)
+        else:
+            raise InputError(f"{path}: no such file or folder")
+    return files
+
+
+def read_treebank(paths: Iterable[Path]) -> Treebank:
+    treebank = Treebank()
+    files = treebank_files(paths)
+    for file in files:
+        treebank.add(str(file), file.read_bytes())
+    if not treebank.entries:
+        cause = f" ({treebank.malformed[0]})" if treebank.malformed else ""
+        raise InputError(f"no bracketed tree found in {', '.join(map(str, files[:3]))}{cause}")
+    return treebank
