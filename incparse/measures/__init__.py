@@ -1,0 +1,1 @@
+"""Per-word measures, computed from a Timeline."""

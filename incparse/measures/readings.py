@@ -1,0 +1,98 @@
+"""Readings: the trees of a beam, grouped so that only differences of meaning are left.
+
+Two trees are one reading if they are equal after collapsing unary phrases (but not S and SBAR),
+dissolving NML, NX and QP, and ignoring tags, except verb against non-verb and VBD against VBN.
+"""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from incparse.trees.tree import Label, Tree
+
+if TYPE_CHECKING:
+    from incparse.search.timeline import Hypothesis, Timeline
+
+CLAUSES = frozenset({"S", "SBAR"})
+DISSOLVED = frozenset({"NML", "NX", "QP"})
+NON_VERB, VERB, PARTICIPLE = WORD_CLASSES = range(3)
+
+Key = tuple[int, ...]
+
+
+class Reading(NamedTuple):
+    key: Key
+    probability: float  # the sum over its trees
+    places: tuple[int, ...]  # of its trees in the beam, best first
+
+
+def word_class(tag: Label) -> int:
+    if tag == "VBN":
+        return PARTICIPLE
+    return VERB if tag.startswith("VB") or tag == "MD" else NON_VERB
+
+
+class Readings:
+    """Groups the trees of one sentence. A subtree that trees share is looked at once."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[tuple[Label, Key], int] = {}
+        self._keys: dict[int, Key] = {}  # by the node's identity
+        self._seen: list[Tree] = []  # keeps those identities from being reused
+
+    def key(self, root: Tree) -> Key:
+        """Equal for trees of one reading. Only keys from the same `Readings` can be compared."""
+        keys, waiting = self._keys, [root]
+        self._seen.append(root)
+        while waiting:
+            node = waiting[-1]
+            parts: Key = ()
+            for child in node.children:
+                if (known := keys.get(id(child))) is None:
+                    waiting.append(child)
+                else:
+                    parts += known
+            if waiting[-1] is node:
+                keys[id(waiting.pop())] = self._combined(node.label, parts)
+        return keys[id(root)]
+
+    def _combined(self, label: Label, parts: Key) -> Key:
+        if not parts:
+            return (word_class(label),)
+        if label in DISSOLVED or (len(parts) == 1 and label not in CLAUSES):
+            return parts
+        numbers = self._numbers
+        return (numbers.setdefault((label, parts), len(WORD_CLASSES) + len(numbers)),)
+
+    def of(self, beam: Sequence[Hypothesis]) -> list[Reading]:
+        """The beam's readings, most probable first."""
+        groups: dict[Key, list[int]] = {}
+        for place, hypothesis in enumerate(beam):
+            groups.setdefault(self.key(hypothesis.root), []).append(place)
+        readings = [
+            Reading(key, sum(beam[place].probability for place in places), tuple(places))
+            for key, places in groups.items()
+        ]
+        return sorted(readings, key=lambda reading: -reading.probability)
+
+
+def readings_over_time(timeline: Timeline) -> list[list[Reading]]:
+    """The readings at each of `timeline.moments`."""
+    readings = Readings()
+    return [readings.of(moment.beam) for moment in timeline.moments]
+
+
+def sources(
+    readings: Sequence[Reading], beam: Sequence[Hypothesis], earlier: Sequence[Reading]
+) -> list[int]:
+    """For each reading, the place among the `earlier` ones of the reading that it grew from."""
+    owners = {place: rank for rank, reading in enumerate(earlier) for place in reading.places}
+    found = []
+    for reading in readings:
+        shares: Counter[int] = Counter()
+        for place in reading.places:
+            shares[owners[beam[place].parent]] += beam[place].probability  # type: ignore[assignment]
+        found.append(shares.most_common(1)[0][0])
+    return found
