@@ -2,7 +2,7 @@
 
 import json
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -12,6 +12,7 @@ import torch
 from safetensors import safe_open
 from safetensors.torch import load_file, save_file
 from torch import Tensor
+from torch.optim import Optimizer
 
 from incparse.jobs.files import whole_file
 from incparse.models.network import Network, low_precision
@@ -33,7 +34,7 @@ class Course(Protocol):
         """Whether the loss may be computed in bfloat16."""
 
     def parameter_groups(self) -> list[dict[str, Any]]:
-        """For AdamW, each with its peak "lr"."""
+        """Each with its peak "lr". Muon takes those marked "orthogonal", and AdamW the rest."""
 
     def batches(self, random: np.random.Generator) -> Sequence[Any]:
         """One epoch, in order. Each is only a description: `loss` does the heavy work."""
@@ -63,25 +64,26 @@ def fit(
     `report` is given the share of training done, and a message after each epoch.
     """
     network = course.network
-    optimizer = torch.optim.AdamW(course.parameter_groups(), betas=(0.9, 0.98), fused=True)
-    peaks = [group["lr"] for group in optimizer.param_groups]
+    optimizers = [_optimizer(group) for group in course.parameter_groups() if group["params"]]
+    groups = [group for optimizer in optimizers for group in optimizer.param_groups]
+    peaks = [group["lr"] for group in groups]
     checkpoints.mkdir(parents=True, exist_ok=True)
     latest, best = checkpoints / "latest.safetensors", checkpoints / "best.safetensors"
-    at = _resume(latest, network, optimizer) if latest.exists() else Position()
+    at = _resume(latest, network, optimizers) if latest.exists() else Position()
     saved = time.monotonic()
     while at.epoch < epochs:
         batches = course.batches(np.random.default_rng([seed, at.epoch]))
         network.train()
         while at.batch < len(batches):
             done = (at.epoch + (at.batch + 0.5) / len(batches)) / epochs
-            for group, peak in zip(optimizer.param_groups, peaks, strict=True):
+            for group, peak in zip(groups, peaks, strict=True):
                 group["lr"] = peak * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
             torch.manual_seed(hash((seed, at.epoch, at.batch)))  # a resumed run is the same run
-            _learn(course, batches[at.batch], optimizer)
+            _learn(course, batches[at.batch], optimizers)
             at.batch += 1
             report(done, "")
             if time.monotonic() - saved > CHECKPOINT_SECONDS:
-                _save(latest, network, optimizer, at)
+                _save(latest, network, optimizers, at)
                 saved = time.monotonic()
         network.eval()
         with torch.no_grad():
@@ -90,7 +92,7 @@ def fit(
             at.best = scores
             _write(best, network.state_dict(), {})
         at.epoch, at.batch = at.epoch + 1, 0
-        _save(latest, network, optimizer, at)
+        _save(latest, network, optimizers, at)
         summary = ", ".join(f"{name} {value:.3f}" for name, value in scores.items())
         report(at.epoch / epochs, f"Epoch {at.epoch} of {epochs}, on dev: {summary}")
     network.load_state_dict(load_file(best))
@@ -112,17 +114,20 @@ def _first(scores: Scores) -> float:
     return next(iter(scores.values()))
 
 
-def _parameters(optimizer: torch.optim.Optimizer) -> Iterable[Tensor]:
-    return (parameter for group in optimizer.param_groups for parameter in group["params"])
+def _optimizer(group: dict[str, Any]) -> Optimizer:
+    if group.get("orthogonal"):
+        return torch.optim.Muon([group], adjust_lr_fn="match_rms_adamw")
+    return torch.optim.AdamW([group], betas=(0.9, 0.98), fused=True)
 
 
-def _learn(course: Course, batch: Any, optimizer: torch.optim.Optimizer) -> None:
+def _learn(course: Course, batch: Any, optimizers: list[Optimizer]) -> None:
     with low_precision(course.network.device, course.bfloat16):
         loss = course.loss(batch)
     torch.autograd.backward(loss)
-    torch.nn.utils.clip_grad_norm_(_parameters(optimizer), 1.0, error_if_nonfinite=True)
-    optimizer.step()
-    optimizer.zero_grad()
+    torch.nn.utils.clip_grad_norm_(course.network.parameters(), 1.0, error_if_nonfinite=True)
+    for optimizer in optimizers:
+        optimizer.step()
+        optimizer.zero_grad()
 
 
 def _write(file: Path, tensors: dict[str, Tensor], metadata: dict[str, str]) -> None:
@@ -130,20 +135,22 @@ def _write(file: Path, tensors: dict[str, Tensor], metadata: dict[str, str]) -> 
         save_file({name: value.contiguous() for name, value in tensors.items()}, partial, metadata)
 
 
-def _save(file: Path, network: Network, optimizer: torch.optim.Optimizer, at: Position) -> None:
+def _save(file: Path, network: Network, optimizers: list[Optimizer], at: Position) -> None:
     tensors = dict(network.state_dict())
-    for number, state in optimizer.state_dict()["state"].items():
-        tensors |= {f"optimizer/{number}/{name}": value for name, value in state.items()}
+    for which, optimizer in enumerate(optimizers):
+        for number, state in optimizer.state_dict()["state"].items():
+            tensors |= {f"{which}/{number}/{name}": value for name, value in state.items()}
     _write(file, tensors, {"position": json.dumps(asdict(at))})
 
 
-def _resume(file: Path, network: Network, optimizer: torch.optim.Optimizer) -> Position:
+def _resume(file: Path, network: Network, optimizers: list[Optimizer]) -> Position:
     tensors = load_file(file)
-    state = optimizer.state_dict()
-    for key in [key for key in tensors if key.startswith("optimizer/")]:
-        _, number, name = key.split("/")
-        state["state"].setdefault(int(number), {})[name] = tensors.pop(key)
-    optimizer.load_state_dict(state)
+    states = [optimizer.state_dict() for optimizer in optimizers]
+    for key in [key for key in tensors if "/" in key]:
+        which, number, name = key.split("/")
+        states[int(which)]["state"].setdefault(int(number), {})[name] = tensors.pop(key)
+    for optimizer, state in zip(optimizers, states, strict=True):
+        optimizer.load_state_dict(state)
     network.load_state_dict(tensors)
     with safe_open(file, "pt") as opened:
         return Position(**json.loads(opened.metadata()["position"]))

@@ -1,0 +1,139 @@
+"""From open nodes to probabilities: the next tag, then the anchor, then the path."""
+
+import warnings
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from incparse.grammar.frontiers import Forests
+from incparse.grammar.universe import NONE, Universe
+from incparse.models.layers import index_on, rows_of, silent, summed_rows, table
+from incparse.models.reader import Prefixes
+
+_SPAN_EDGES = np.array([1, 2, 3, 4, 6, 9, 14, 22])  # a node's length, in buckets
+
+warnings.filterwarnings("ignore", "Sparse (CSR tensor support|invariant checks)")
+
+
+class Trees(NamedTuple):
+    """Incremental trees, as frontiers over shared open nodes."""
+
+    frontier: np.ndarray  # [trees, depth]: node numbers from the root down, padded with NONE
+    row: np.ndarray  # [trees]: the prefix that each tree covers
+    first_row: np.ndarray  # [nodes]
+    predict_keys: Tensor  # [nodes, width]
+    attach_keys: Tensor
+
+
+def _places(hidden: Tensor, scorer: nn.Linear, frontier: np.ndarray) -> Tensor:
+    """[trees, depth]: the score of going on at a node plus that of closing each node below it."""
+    with torch.autocast(hidden.device.type, enabled=False):
+        scores = scorer(hidden)
+    cells = index_on(scores, np.flatnonzero(frontier != NONE))
+    dense = scores.new_zeros(frontier.size, 2).index_copy(0, cells, scores)
+    going_on, closing = dense.view(*frontier.shape, 2).unbind(dim=2)
+    places: Tensor = going_on + closing.flip(1).cumsum(dim=1).flip(1) - closing
+    return places
+
+
+def _masked_log_softmax(scores: Tensor, allowed: np.ndarray) -> Tensor:
+    return scores.masked_fill(index_on(scores, ~allowed), -torch.inf).log_softmax(dim=1)
+
+
+class Predictor(nn.Module):
+    """What a tree expects: it attends to the open nodes where the sentence may go on."""
+
+    def __init__(self, tags: int, width: int) -> None:
+        super().__init__()
+        self.place = silent(nn.Linear(width, 2))
+        self.mix = nn.Linear(2 * width, width)
+        self.tag = nn.Linear(width, tags)
+
+    def forward(self, trees: Trees, prefixes: Prefixes) -> tuple[Tensor, Tensor]:
+        """Each tree's context vector, and its scores for the next tag."""
+        present = trees.frontier != NONE
+        tree = np.nonzero(present)[0]
+        hidden = rows_of(trees.predict_keys, trees.frontier[present])
+        hidden = hidden.add_(rows_of(prefixes.predict, trees.row[tree])).relu_()
+        attention = _masked_log_softmax(_places(hidden, self.place, trees.frontier), present).exp()
+        weighted = hidden * rows_of(attention.flatten(), np.flatnonzero(present))[:, None]
+        pooled = hidden.new_zeros(len(present), hidden.shape[1])
+        pooled.index_add_(0, index_on(hidden, tree), weighted)
+        lowest = rows_of(hidden, np.cumsum(present.sum(axis=1)) - 1)
+        context = self.mix(torch.cat([pooled, lowest], dim=1)).relu()
+        return context, self.tag(context).float()
+
+
+class Attacher(nn.Module):
+    def __init__(self, universe: Universe, width: int, path_width: int) -> None:
+        super().__init__()
+        self.end = universe.end
+        self.tag, self.span = table(len(universe.tags), width), table(len(_SPAN_EDGES) + 1, width)
+        self.context = nn.Linear(width, width, bias=False)
+        self.place = silent(nn.Linear(width, 2))
+        self.query = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, path_width))
+        self._shape_of_path, self._parts_of_shape = _parts(universe)
+        self.parts = table(self._parts_of_shape.max() + 1, path_width, scale=0.02)
+        self.path_bias = nn.Parameter(torch.as_tensor(universe.counts + 0.5).log().float())
+
+    def anchors(
+        self, trees: Trees, prefixes: Prefixes, context: Tensor, forests: Forests
+    ) -> tuple[Tensor, Tensor, np.ndarray]:
+        """Each anchor's log probability; hidden vectors; and each anchor's row among those."""
+        row = trees.row[forests.tree]
+        query = rows_of(prefixes.attach, row + (forests.tag != self.end))
+        query = query + rows_of(self.tag, forests.tag) + self.context(rows_of(context, forests.tree))
+        frontier = trees.frontier[forests.tree]
+        present = frontier != NONE
+        forest, node = np.nonzero(present)[0], frontier[present]
+        span = np.searchsorted(_SPAN_EDGES, row[forest] - trees.first_row[node], side="right")
+        hidden = rows_of(trees.attach_keys, node).add_(rows_of(query, forest))
+        hidden = hidden.add_(rows_of(self.span, span)).relu_()
+        cells = forests.forest * frontier.shape[1] + forests.depth
+        legal = np.zeros_like(present)
+        legal.flat[cells] = True
+        scores = _masked_log_softmax(_places(hidden, self.place, frontier), legal)
+        return rows_of(scores.flatten(), cells), hidden, (np.cumsum(present) - 1)[cells]
+
+    def path_vectors(self) -> Tensor:
+        """Paths that have parts in common share what is learned about them."""
+        return rows_of(summed_rows(self.parts, self._parts_of_shape), self._shape_of_path)
+
+    def paths(
+        self, hidden: Tensor, path_vectors: Tensor, anchor: np.ndarray, path: np.ndarray
+    ) -> Tensor:
+        """log P(path | anchor) for candidates sorted by anchor, with one `hidden` row an anchor."""
+        bounds = index_on(hidden, np.searchsorted(anchor, np.arange(len(hidden) + 1)))
+        bias = rows_of(self.path_bias.detach(), path)
+        wanted = torch.sparse_csr_tensor(
+            bounds, index_on(hidden, path), bias, (len(hidden), len(path_vectors))
+        )
+        query = self.query(hidden).float()
+        with torch.autocast(hidden.device.type, enabled=False):
+            scores = torch.sparse.sampled_addmm(wanted, query, path_vectors.T, beta=0).values()
+        scores = scores + rows_of(self.path_bias, path)
+        owners = index_on(scores, anchor)
+        tops = scores.new_full((len(hidden),), -torch.inf)
+        scores = scores - rows_of(tops.scatter_reduce(0, owners, scores.detach(), "amax"), anchor)
+        totals = scores.new_zeros(len(hidden)).index_add(0, owners, scores.exp())
+        shares: Tensor = scores - rows_of(totals.log(), anchor)
+        return shares
+
+
+def _parts(universe: Universe) -> tuple[np.ndarray, np.ndarray]:
+    """The number of each path's shape (its wrap and descent), and each shape's parts."""
+    shapes: dict[tuple[tuple[str, ...], tuple[str, ...]], int] = {}
+    of_path = [shapes.setdefault((path.wrap, path.descent), len(shapes)) for path in universe.paths]
+    numbers: dict[tuple[int, object], int] = {}
+    parts = [
+        [
+            numbers.setdefault(part, len(numbers))
+            for part in enumerate(
+                (wrap, (wrap, down[:1]), down[:1], down[:2], down[:3], down[-2:], down[-1:], down)
+            )
+        ]
+        for wrap, down in shapes
+    ]
+    return np.array(of_path), np.array(parts)

@@ -1,0 +1,74 @@
+"""The left-to-right reader of words: an LSTM, and what the other parts take from it."""
+
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from incparse.grammar.ragged import ranges
+from incparse.models.forms import CLUE_BUCKETS
+from incparse.models.layers import index_on, rows_of, silent, summed_rows, table
+from incparse.models.network import Settings
+from incparse.models.words import CASING_WIDTH, UNKNOWN, Words
+
+BOUNDARY = " "  # a token that no word can be; it follows each sentence
+
+
+class Prefixes(NamedTuple):
+    """One row for each prefix of each sentence, the empty one included.
+
+    Row r has read everything before token r, so row r + 1 is the first to know that token.
+    """
+
+    leaf: Tensor  # the last word, as a subtree
+    first: Tensor  # for a node that starts with the last word
+    latest: Tensor  # for a node whose latest child starts with the last word
+    attach: Tensor  # to attach the last word
+    predict: Tensor  # to predict the next tag and class of word
+    guess: Tensor  # to predict the next form within its class
+    casing: Tensor
+
+
+class Reader(nn.Module):
+    def __init__(self, settings: Settings) -> None:
+        super().__init__()
+        given, memory = settings["form_width"] + settings["clue_width"], settings["lstm_width"]
+        self.clues = table(CLUE_BUCKETS, settings["clue_width"], scale=0.1)
+        self.lstm = nn.ModuleList([nn.LSTM(given, memory), nn.LSTM(memory, memory)])
+        self.dropout = nn.Dropout(settings["dropout"])
+        self.word_dropout = settings["word_dropout"]
+        self.sizes = [settings["subtree_width"], *4 * [settings["node_width"]]]
+        self.sizes += [settings["form_width"], CASING_WIDTH]
+        self.outputs = nn.Linear(given + memory, sum(self.sizes))
+        if hints := settings.get("hint_width"):
+            self.hint = nn.Sequential(
+                nn.Dropout(settings["dropout"]),
+                nn.Linear(hints, memory),
+                nn.GELU(),
+                silent(nn.Linear(memory, given + memory)),
+            )
+
+    def forward(
+        self, words: Words, embedding: Tensor, lengths: np.ndarray, hints: Tensor | None
+    ) -> Prefixes:
+        """`lengths` count the boundary. `hints` are a pretrained model's states, one a row."""
+        number = np.roll(words.number, 1)
+        if self.training:  # so that the reader learns to cope with unknown words
+            rate = self.word_dropout * np.sqrt(number / len(embedding))
+            number = np.where(torch.rand(len(number)).numpy() < rate, UNKNOWN, number)
+        clues = summed_rows(self.clues, np.roll(words.clues, 1, axis=0))
+        given = self.dropout(torch.cat([rows_of(embedding, number), clues], dim=1))
+        hinted: Tensor | float = 0.0
+        if hints is not None:
+            hint = self.hint(hints)
+            given, hinted = given + hint[:, : given.shape[1]], hint[:, given.shape[1] :]
+
+        sentence, position = ranges(np.zeros_like(lengths), lengths)
+        cells = position * len(lengths) + sentence
+        padded = given.new_zeros(int(lengths.max()) * len(lengths), given.shape[1])
+        padded = padded.index_copy(0, index_on(given, cells), given)
+        lower = self.lstm[0](padded.view(-1, len(lengths), given.shape[1]))[0]
+        memory = rows_of((lower + self.lstm[1](lower)[0]).flatten(0, 1), cells)
+        outputs = self.outputs(torch.cat([given, self.dropout(memory + hinted)], dim=1))
+        return Prefixes(*(part.float().contiguous() for part in outputs.split(self.sizes, dim=1)))

@@ -1,0 +1,170 @@
+"""P(word | tag, tree), normalised over all strings.
+
+    P(class | tag, tree) · P(form | class, tag, earlier words) · P(casing | form, tag, earlier words)
+
+A frequent form is a class of its own and the rest come in blocks. Each factor is the lexicon's
+count reweighted by a score that is the same for all tags, so one matrix product normalises it
+for every tag at once, and a tag that the lexicon denies a form stays impossible. Form 0 stands
+for all forms outside the vocabulary, which the speller tells apart.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from incparse.grammar.ragged import places_in_runs
+from incparse.models.forms import Casing, describe
+from incparse.models.layers import array, index_on, rows_of, silent, table
+from incparse.models.spelling import Speller
+
+UNKNOWN = 0
+BLOCK = 128  # forms in a shared class
+CASING_WIDTH = 32
+_SINGLES = 256  # at least this many forms have their own class
+_LEVELS_PER_NAT = 10  # the lexicon is kept as one byte an entry
+_TOKENS_PER_PRODUCT = 8
+_TINY = 1e-30
+
+
+class Words(NamedTuple):
+    """Tokens as arrays."""
+
+    forms: list[str]
+    number: np.ndarray  # in the vocabulary
+    casing: np.ndarray
+    letters: np.ndarray
+    clues: np.ndarray  # [tokens, clues]
+
+
+def singles_among(forms: int) -> int:
+    """How many forms have their own class, so that the rest fill whole blocks."""
+    return forms if forms <= _SINGLES else _SINGLES + (forms - _SINGLES) % BLOCK
+
+
+class WordModel(nn.Module):
+    def __init__(self, forms: Sequence[str], tags: int, width: int, context: int) -> None:
+        super().__init__()
+        self.forms = forms
+        self.numbers = {form: number for number, form in enumerate(forms)}
+        self.singles = singles_among(len(forms))
+        self.embedding = table(len(forms), width)  # the reader shares it
+        self.class_scores = silent(
+            nn.Linear(context, self.singles + (len(forms) - self.singles) // BLOCK)
+        )
+        self.casing_of_form = nn.Linear(width, CASING_WIDTH)
+        self.casing = nn.Linear(CASING_WIDTH, tags * len(Casing))
+        self.speller = Speller(tags)
+        self.levels = nn.Buffer(torch.zeros(len(forms), tags, dtype=torch.uint8))
+        self.spelled_known = nn.Buffer(torch.zeros(tags))  # the speller's mass on the vocabulary
+        self.lexicon = nn.Buffer(torch.zeros(0), persistent=False)  # [forms, tags]
+        self.class_prior = nn.Buffer(torch.zeros(0), persistent=False)  # [classes, tags]
+        self.register_load_state_dict_post_hook(lambda module, _: module._unpack_lexicon())
+
+    def set_lexicon(self, counts: np.ndarray) -> None:
+        """[forms, tags]; zero where the form cannot have the tag."""
+        shares = torch.as_tensor(counts / np.maximum(counts.sum(axis=0), _TINY))
+        levels = (255 + _LEVELS_PER_NAT * shares.log()).round().clamp(min=1)
+        self.levels.copy_(torch.where(shares > 0, levels, 0))
+        self._unpack_lexicon()
+
+    def _unpack_lexicon(self) -> None:
+        levels = self.levels.float()
+        self.lexicon = torch.where(levels > 0, ((levels - 255) / _LEVELS_PER_NAT).exp(), 0)
+        blocks = self._blocks(self.lexicon).sum(dim=1)
+        self.class_prior = torch.cat([self.lexicon[: self.singles], blocks])
+
+    @torch.no_grad()
+    def measure_speller(self) -> None:
+        """Call after training: the speller's share of known forms is given to unknown ones."""
+        tags = self._open_tags()
+        spelled = self.speller(self.forms[1:], np.tile(tags, (len(self.forms) - 1, 1)))
+        self.spelled_known[index_on(spelled, tags)] = spelled.exp().sum(dim=0)
+
+    def describe(self, tokens: Sequence[str]) -> Words:
+        forms, casing, letters, clues = zip(*map(describe, tokens), strict=True)
+        number = np.array([self.numbers.get(form, UNKNOWN) for form in forms])
+        return Words(list(forms), number, np.array(casing), np.array(letters), np.array(clues))
+
+    def class_given_tags(self, context: Tensor, number: np.ndarray) -> Tensor:
+        """[trees, tags]: log P(class of form `number` | tag, tree)."""
+        classes = np.minimum(number, self.singles + (number - self.singles) // BLOCK)
+        scores = _below_zero(self.class_scores(context))
+        totals = (scores.exp() @ self.class_prior).float().clamp(min=_TINY)
+        chosen = scores.gather(1, index_on(scores, classes)[:, None])
+        return chosen - totals.log() + rows_of(self.class_prior, classes).log()
+
+    def word_given_class(
+        self, words: Words, guess: Tensor, casing: Tensor, gold_tags: np.ndarray | None = None
+    ) -> Tensor:
+        """[tokens, tags]: the factors that need no tree, from the reader's two predictions.
+
+        With `gold_tags`, an unknown word's value is right for its own tag only.
+        """
+        scores = self._casing(words, casing)
+        shared = np.flatnonzero(words.number >= self.singles)
+        if len(shared):
+            within = self._within_block(words.number[shared], rows_of(guess, shared))
+            scores = scores.index_add(0, index_on(scores, shared), within)
+        unknown = np.flatnonzero(words.number == UNKNOWN)
+        if len(unknown):
+            tags = np.tile(self._open_tags(), (len(unknown), 1))
+            tags = tags if gold_tags is None else gold_tags[unknown, None]
+            spelled = self.speller([words.forms[token] for token in unknown], tags)
+            cells = index_on(scores, unknown)[:, None], index_on(scores, tags)
+            spelled = spelled - (-self.spelled_known[cells[1]]).log1p()
+            scores = scores.index_put(cells, spelled, accumulate=True)
+        return scores
+
+    def next_forms(self, context: Tensor, belief: Tensor, guess: Tensor) -> Tensor:
+        """[forms]: P(next form), given [trees, tags] probabilities and one prefix's `guess`."""
+        weights = _below_zero(self.class_scores(context)).exp()
+        totals = (weights @ self.class_prior).clamp(min=_TINY)
+        classes = (weights.T @ (belief / totals)) * self.class_prior
+        scores = _below_zero(self._blocks(self.embedding) @ guess)
+        within = scores.exp()[:, :, None] * self._blocks(self.lexicon)
+        share = classes[self.singles :] / within.sum(dim=1).clamp(min=_TINY)
+        return torch.cat([classes[: self.singles].sum(dim=1), (within @ share[..., None]).flatten()])
+
+    def _blocks(self, values: Tensor) -> Tensor:
+        return values[self.singles :].view(-1, BLOCK, values.shape[1])
+
+    def _open_tags(self) -> np.ndarray:
+        return np.flatnonzero(array(self.levels[UNKNOWN]))
+
+    def _within_block(self, number: np.ndarray, guess: Tensor) -> Tensor:
+        """Tokens of one block are grouped, so that its embeddings are fetched seldom."""
+        block, member = np.divmod(number - self.singles, BLOCK)
+        order = np.argsort(block, kind="stable")
+        seat = places_in_runs(block[order]) % _TOKENS_PER_PRODUCT
+        blocks = block[order][seat == 0]
+        slot = np.empty_like(order)
+        slot[order] = (np.cumsum(seat == 0) - 1) * _TOKENS_PER_PRODUCT + seat
+        seated = guess.new_zeros(len(blocks) * _TOKENS_PER_PRODUCT, guess.shape[1])
+        seated = seated.index_copy(0, index_on(guess, slot), guess)
+        with torch.autocast(guess.device.type, enabled=False):  # casting would cost more
+            members = rows_of(self._blocks(self.embedding), blocks).transpose(1, 2)
+            scores = _below_zero(seated.view(len(blocks), -1, guess.shape[1]) @ members)
+            totals = scores.exp() @ rows_of(self._blocks(self.lexicon), blocks)
+        chosen = rows_of(scores.flatten(), slot * BLOCK + member)[:, None]
+        totals = rows_of(totals.flatten(0, 1), slot).clamp(min=_TINY)
+        return chosen - totals.log() + rows_of(self.lexicon, number).log()
+
+    def _casing(self, words: Words, context: Tensor) -> Tensor:
+        hidden = context + self.casing_of_form(rows_of(self.embedding, words.number))
+        scores = self.casing(hidden.relu()).float().view(len(hidden), len(Casing), -1)
+        impossible = words.letters[:, None] < np.array([0, 1, 2, 2])
+        scores = scores.masked_fill(index_on(scores, impossible)[..., None], -torch.inf)
+        cells = np.arange(len(hidden)) * len(Casing) + words.casing
+        letters = np.maximum(words.letters, 2)
+        patterns = letters * np.log(2) + np.log1p(-3 * 0.5**letters)
+        cost = np.where(words.casing == Casing.MIXED, patterns, 0).astype(np.float32)
+        return rows_of(scores.log_softmax(dim=1).flatten(0, 1), cells) - index_on(scores, cost)[:, None]
+
+
+def _below_zero(scores: Tensor) -> Tensor:
+    """Shifted so that exp cannot overflow."""
+    scores = scores.float()
+    return scores - scores.detach().amax(dim=-1, keepdim=True)
