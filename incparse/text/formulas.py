@@ -52,6 +52,10 @@ class Formula:
     def references(self) -> list[Reference]:
         return [term for term in self._postfix if isinstance(term, Reference)]
 
+    @property
+    def has_equality(self) -> bool:
+        return "=" in self._postfix
+
     def holds(self, value_of: Callable[[Reference], float]) -> bool:
         stack: list[float] = []
         for term in self._postfix:

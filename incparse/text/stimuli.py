@@ -54,6 +54,8 @@ def read_stimuli(file: BinaryIO, name: str, layout: Layout) -> Stimuli:
         return _stimuli_from_workbook(file, name, layout)
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace")
     first = list(islice(text, tables.SAMPLE_ROWS))
+    if not any(line.strip() for line in first) and len(first) < tables.SAMPLE_ROWS:
+        raise InputError(f"{name} holds no text. Give sentences, one a line, or a table of them.")
     if any("\0" in line for line in first):
         raise InputError(f"{name} is not UTF-8 text; save it as UTF-8 text, CSV UTF-8 or xlsx")
     lines, names = chain(first, text), _header_names(layout)
@@ -91,8 +93,8 @@ def _delimiter(lines: list[str], suffix: str, layout: Layout) -> str | None:
 
 def stimuli_from_lines(lines: Iterable[str], name: str, layout: Layout) -> Stimuli:
     if layout.running_text:
-        sentences = sentences_from_lines(lines)
-        return Stimuli(name, (), (stimulus_from_regions([text], at) for at, text in sentences))
+        found = (stimulus_from_regions([text], at) for at, text in sentences_from_lines(lines))
+        return Stimuli(name, (), (stimulus._replace(continues=True) for stimulus in found))
     filled = ((at, line.strip()) for at, line in enumerate(lines, 1) if line.strip())
     return Stimuli(name, (), (stimulus_from_text(text, at) for at, text in filled))
 
@@ -143,8 +145,9 @@ def stimuli_from_table(table: Table, name: str, layout: Layout) -> Stimuli:
 
 def _stimuli_of_cell(row: Row, index: int, layout: Layout) -> Iterator[Stimulus]:
     text = row.cells[index].strip()
-    for sentence in split(text) if layout.running_text and text else [text]:
-        yield stimulus_from_text(sentence, row.line, row.cells, row.problem)
+    for place, sentence in enumerate(split(text) if layout.running_text and text else [text]):
+        stimulus = stimulus_from_text(sentence, row.line, row.cells, row.problem)
+        yield stimulus._replace(continues=place > 0)
 
 
 def _index_of(column: str, table: Table, name: str) -> int:

@@ -30,6 +30,7 @@ class Stimulus(NamedTuple):
     words: list[Part]
     regions: list[Part]
     problem: str = ""  # why it cannot be measured
+    continues: bool = False  # whether readers saw it straight after the stimulus before
 
     def region_at(self, offset: int) -> int:
         """The index of the region that holds this character."""

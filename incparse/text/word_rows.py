@@ -13,16 +13,15 @@ from incparse.text.tables import Row, Table, column_key
 _SENTENCE_IDS = word_set(
     "sentence sent sentenceid sentid sentencenumber sentencenum sentnum sentenceindex sentenceno"
 )
-_TEXT_IDS = word_set(
-    "item itemid itemnumber story storyid textid passage paragraph article trial condition "
-    "subject participant list"
-)
+_STORY_IDS = word_set("story storyid textid passage paragraph article")
+_TEXT_IDS = _STORY_IDS | word_set("item itemid itemnumber trial condition subject participant list")
 _POSITIONS = word_set("zone position wordindex wordnumber wordnum wordposition wordpos wordno")
 
 
 class _Columns(NamedTuple):
     word: int
     groups: Sequence[int]
+    stories: Sequence[int]
     position: int | None
     region: int | None
 
@@ -42,18 +41,26 @@ def stimuli_from_word_rows(table: Table, name: str, word: int, groups: Sequence[
     columns = _Columns(
         word,
         groups or found(_SENTENCE_IDS | _TEXT_IDS),
+        found(_STORY_IDS),
         next(iter(found(_POSITIONS)), None),
         next(iter(found({"region", "regionnumber"})), None),
     )
-    stimuli = (
-        _stimulus(rows, columns)
-        for text in _texts(table.rows, columns)
-        for rows in ([list(text)] if are_sentences else _sentences(text, word))
-    )
+    stimuli = _stimuli(table.rows, columns, are_sentences)
     causes = [f"a change of {table.columns[index]!r}" for index in columns.groups]
     causes += [] if are_sentences else ["closing punctuation"]
     note = f"a word a row in {table.columns[word]!r}; a sentence ends at {' or '.join(causes)}"
     return Stimuli(name, table.columns, stimuli, table.columns[word], [note])
+
+
+def _stimuli(rows: Iterable[Row], columns: _Columns, are_sentences: bool) -> Iterator[Stimulus]:
+    last_story: list[str] = []
+    for text in _texts(rows, columns):
+        sentences = [list(text)] if are_sentences else _sentences(text, columns.word)
+        for place, sentence in enumerate(sentences):
+            story = [sentence[0].cells[index] for index in columns.stories]
+            in_one_story = are_sentences and bool(story) and story == last_story
+            yield _stimulus(sentence, columns)._replace(continues=place > 0 or in_one_story)
+            last_story = story
 
 
 def _position(row: Row, columns: _Columns) -> int | None:

@@ -1,0 +1,72 @@
+"""`incparse suite`: score SyntaxGym suites."""
+
+import json
+import sys
+from functools import partial
+from pathlib import Path
+from statistics import fmean
+from typing import Annotated
+
+import typer
+
+from incparse.cli.options import Beam, Jobs, Model, load_parser, progress, say
+from incparse.errors import InputError
+from incparse.jobs.workers import ordered_map
+from incparse.search.widths import WIDE
+
+
+def suite(
+    files: Annotated[list[Path], typer.Argument(help="SyntaxGym JSON files, or folders of them.")],
+    model: Model = "default",
+    beam: Beam = WIDE,
+    jobs: Jobs = 1,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
+) -> None:
+    """Score SyntaxGym test suites: the share of items whose predictions hold."""
+    parser = load_parser(model)
+    from incparse.evaluation.suites import check_suite, score_suite
+    from incparse.text.syntaxgym import read_suite
+    from incparse.text.tables import distinct_names
+
+    suites = [read_suite(content, name) for name, content in _contents(files)]
+    for each in suites:
+        check_suite(each)
+    scores = {}
+    with progress("Scoring suites", len(suites)) as show:
+        results = ordered_map(partial(score_suite, parser, beam), suites, jobs)
+        for name, score in zip(distinct_names(each.name for each in suites), results, strict=True):
+            scores[name] = score
+            show(len(scores))
+            if score.unmeasured:
+                say(f"{name}: {score.unmeasured} items count as wrong, as no path fitted a word")
+    mean = fmean(score.accuracy for score in scores.values())
+    if as_json:
+        report = {
+            "mean": mean,
+            "suites": {name: score.accuracy for name, score in scores.items()},
+            "predictions": {name: score.by_prediction for name, score in scores.items()},
+            "items": {name: score.items for name, score in scores.items()},
+            "model_hash": parser.card["hash"],
+            "beam": beam,
+        }
+        print(json.dumps(report, indent=1))
+        return
+    width = max(map(len, [*scores, "mean"]))
+    for name, score in scores.items():
+        each_one = ", ".join(f"{share:.3f}" for share in score.by_prediction)
+        detail = f"; by prediction {each_one}" if len(score.by_prediction) > 1 else ""
+        print(f"{name:{width}}  {score.accuracy:.3f}  ({score.items} items{detail})")
+    print(f"{'mean':{width}}  {mean:.3f}")
+
+
+def _contents(paths: list[Path]) -> list[tuple[str, bytes]]:
+    contents = []
+    for path in paths:
+        if str(path) == "-":
+            contents.append(("standard input", sys.stdin.buffer.read()))
+            continue
+        files = sorted(path.glob("*.json")) if path.is_dir() else [path]
+        if not files:
+            raise InputError(f"{path} holds no .json file")
+        contents += [(str(file), file.read_bytes()) for file in files]
+    return contents
