@@ -1,102 +1,202 @@
-"""The recursive network over a tree: finished subtrees flow up, open nodes flow down.
+"""The recursive network of Costa, Lombardo, Frasconi and Soda (2001).
 
-Training runs these cells over whole derivations, level by level; search runs them a step at a
-time. Either way a subtree is composed once, and an open node is computed when it gains a child.
+A node's *input* is W·[x(child 1) … x(child 15), one-hot label], its *state* x is the tanh of
+that, and a linear unit scores the root's state. The input is a sum with one term for the label
+and one for each child, so the terms of finished subtrees are added once and never redone.
 """
 
-from collections.abc import Sequence
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from incparse.models.layers import normalised, rows_of, summed_rows, table
-from incparse.models.reader import Prefixes
+from incparse.grammar.frontiers import Moves, keep_above
+from incparse.grammar.universe import NONE, Shapes, Universe
+from incparse.trees.tree import Tree
 
-_MOST_CHILDREN = 7  # counts above this look alike
-
-
-class Composer(nn.Module):
-    """A subtree's vector is made from a gated mean of its children's, which can pick out a head.
-
-    A *tally* is the running numerator and denominator of that mean, side by side.
-    """
-
-    def __init__(self, labels: int, width: int) -> None:
-        super().__init__()
-        self.width = width
-        self.label, self.gate_label = table(labels, width), table(labels, width)
-        self.gate, self.mix = nn.Linear(width, width), nn.Linear(width, width)
-
-    def leaf(self, word: Tensor, tag: np.ndarray) -> Tensor:
-        return normalised(word + rows_of(self.label, tag))
-
-    def tally(self, child: Tensor, parent_label: np.ndarray) -> Tensor:
-        gate = (self.gate(child) + rows_of(self.gate_label, parent_label)).sigmoid()
-        return torch.cat([gate * child, gate], dim=1)
-
-    def mean(self, tally: Tensor) -> Tensor:
-        total, weight = tally.chunk(2, dim=1)
-        return total / (weight + 0.01)
-
-    def phrase(self, tally: Tensor, label: np.ndarray) -> Tensor:
-        mean = self.mean(tally)
-        return normalised(mean + (self.mix(mean) + 3 * rows_of(self.label, label)).tanh())
+_CLIMBERS = 16_384  # candidates scored at a time, so that their states stay in cache
 
 
-class OpenNodes(NamedTuple):
-    """Frontier nodes, each as it stands when its latest child begins."""
+class Nodes(NamedTuple):
+    """Whole trees as arrays, parents first and left to right."""
 
     label: np.ndarray
-    latest_label: np.ndarray  # of the latest child
-    previous_label: np.ndarray  # of the child before that, or NONE
-    finished: np.ndarray  # how many children are finished
-    first_row: np.ndarray  # the first prefix that knows the node's first word
-    latest_row: np.ndarray  # likewise, for the latest child
+    parent: np.ndarray  # NONE for a root
+    slot: np.ndarray  # how many siblings come before it
+    depth: np.ndarray
 
 
-class Opener(nn.Module):
-    """An open node's state: its finished children, its words and the state of its parent."""
+class Spines(NamedTuple):
+    """Incremental trees, reduced to the phrases on their right frontiers, root first."""
 
-    def __init__(self, labels: int, subtree_width: int, width: int) -> None:
+    finished: Tensor  # [trees, depth, components]: the terms of the label and earlier children
+    slots: np.ndarray  # [trees, depth]: the slot of the last child; NONE below the lowest phrase
+    inputs: Tensor  # [trees, depth, components]: with the last child's term
+
+
+class Paths(NamedTuple):
+    """Connection paths, as far as they can be read without an anchor."""
+
+    wrap: np.ndarray  # [paths, at least 1], lowest first
+    descent: Tensor  # [paths, components]: the state of the new child; zero for an end step
+
+
+def nodes_from_tree(tree: Tree, universe: Universe) -> Nodes:
+    found: list[tuple[int, int, int, int]] = []
+    waiting = [(tree, NONE, 0, 0)]
+    while waiting:
+        node, parent, slot, depth = waiting.pop()
+        places = reversed(range(len(node.children)))
+        waiting += [(node.children[place], len(found), place, depth + 1) for place in places]
+        found.append((universe.label_id(node.label), parent, slot, depth))
+    return Nodes(*np.array(found).T)
+
+
+def rows(table: Tensor, indices: np.ndarray) -> Tensor:
+    return table.index_select(0, torch.from_numpy(indices))
+
+
+def _with_rows(table: Tensor, indices: np.ndarray, values: Tensor) -> Tensor:
+    return table.index_copy(0, torch.from_numpy(indices), values)
+
+
+class RecursiveNetwork(nn.Module):
+    """For the eager grammar, in which only the root is ever wrapped."""
+
+    def __init__(self, labels: int, end: int, components: int, blocks: int) -> None:
         super().__init__()
-        self.labels = labels
-        self.features = table(3 * labels + 2 + _MOST_CHILDREN, width)
-        self.children_in = nn.Linear(2 * subtree_width, width)
-        self.own, self.parent = nn.Linear(width, 2 * width), nn.Linear(width, 2 * width, bias=False)
-        self.keys = nn.Linear(width, 2 * width, bias=False)
+        self.end = end
+        self.last_block = blocks - 1
+        self.label_weights = nn.Parameter(0.3 * torch.randn(labels, components))
+        # Near the identity, so that from the first batch a deep anchor is heard at the root.
+        noise = 0.5 * torch.randn(blocks, components, components) / components**0.5
+        self.child_weights = nn.Parameter(0.5 * torch.eye(components) + noise)
+        self.read_out = nn.Parameter(torch.randn(components) / components**0.5)
 
-    def forward(
-        self,
-        nodes: OpenNodes,
-        children: Tensor,
-        prefixes: Prefixes,
-        above: Tensor,
-        parents: Sequence[np.ndarray],
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """States, and the keys that predicting and attaching read.
+    def child_terms(self, inputs: Tensor, slots: np.ndarray) -> Tensor:
+        """What nodes with these inputs add to their parents' inputs."""
+        weights = rows(self.child_weights, np.minimum(slots, self.last_block))
+        return (inputs.tanh()[:, :, None] * weights).sum(dim=1)
 
-        `children` is the mean of the finished children beside the last of them. Nodes come level
-        by level: `above` holds the first level's parents, and parents[k] those of level k + 1,
-        as places in level k.
+    def read_trees(self, nodes: Nodes) -> tuple[Tensor, Tensor]:
+        """Each node's input, and the part of its parent's input that comes before its own term."""
+        inputs = labels = rows(self.label_weights, nodes.label)
+        order = np.argsort(nodes.depth, kind="stable")  # siblings stay side by side
+        levels = np.split(order, np.flatnonzero(np.diff(nodes.depth[order])) + 1)
+        terms = []
+        for level in levels[:0:-1]:
+            terms.append(self.child_terms(rows(inputs, level), nodes.slot[level]))
+            inputs = inputs.index_add(0, torch.from_numpy(nodes.parent[level]), terms[-1])
+        ordered = torch.cat([*terms, labels.new_zeros(len(levels[0]), labels.shape[1])][::-1])
+        earlier = ordered.cumsum(dim=0) - ordered
+        place = np.argsort(order)
+        siblings = rows(earlier, place) - rows(earlier, place - nodes.slot)
+        return inputs, rows(labels, np.maximum(nodes.parent, 0)) + siblings
+
+    def read_paths(self, shapes: Shapes) -> Paths:
+        tops = self._under(rows(self.label_weights, shapes.foot), shapes.descent[:, ::-1])
+        return Paths(shapes.wrap, tops.tanh() * torch.from_numpy(shapes.foot != self.end)[:, None])
+
+    def spines(self, finished: Tensor, slots: np.ndarray, foot: np.ndarray) -> Spines:
+        """Work out each frontier's inputs, from its last tag up. A lone tag is its own root."""
+        inputs, levels = rows(self.label_weights, foot), []
+        for depth, terms in reversed(list(enumerate(finished.unbind(dim=1)))):
+            trees = np.flatnonzero(slots[:, depth] != NONE)
+            last_child = self.child_terms(rows(inputs, trees), slots[trees, depth])
+            inputs = _with_rows(inputs, trees, rows(terms, trees) + last_child)
+            levels.append(inputs)
+        return Spines(finished, slots, torch.stack(levels[::-1], dim=1))
+
+    def extend(self, spines: Spines, moves: Moves) -> Spines:
+        wrap, descent, foot = moves.shapes
+        trees, anchor = np.arange(len(foot)), (moves.tree, moves.depth)
+        added, level = np.nonzero(descent != NONE)
+        new = added, moves.depth[added] + level + 1
+        width = 1 + max(moves.depth.max(), new[1].max(initial=0))
+
+        slots = keep_above(spines.slots, moves, width)
+        slots[trees, moves.depth] = np.where(wrap[:, 0] == NONE, spines.slots[anchor] + 1, 1)
+        slots[new] = 0
+        kept = np.minimum(np.arange(width), moves.depth[:, None])
+        finished = spines.finished[moves.tree[:, None], kept]
+        finished[trees, moves.depth] = self._under(spines.inputs[anchor], wrap)
+        finished[new] = self.label_weights[descent[added, level]]
+        return self.spines(finished, slots, foot)
+
+    def scores(
+        self, spines: Spines, paths: Paths, tree: np.ndarray, depth: np.ndarray, path: np.ndarray
+    ) -> Tensor:
+        """The score of each candidate: paths[path] joined to spines[tree] at this depth."""
+        wraps = (paths.wrap[:, 0] != NONE)[path]
+        wrapping, hanging = np.flatnonzero(wraps), np.flatnonzero(~wraps)
+        tops = self._under(rows(spines.inputs[:, 0], tree[wrapping]), paths.wrap[path[wrapping]])
+        roots = tops.addmm(rows(paths.descent, path[wrapping]), self.child_weights[1]).tanh()
+        places, scores = [wrapping], [roots @ self.read_out]
+
+        sockets = _sockets(spines, self.last_block)
+        for part in np.split(hanging, range(_CLIMBERS, len(hanging), _CLIMBERS)):
+            anchors = tree[part] * spines.slots.shape[1] + depth[part]
+            place, score = self._climb(sockets, anchors, paths.descent, path[part])
+            places.append(part[place])
+            scores.append(score)
+        joined = torch.cat(scores)
+        return _with_rows(torch.empty_like(joined), np.concatenate(places), joined)
+
+    def _climb(
+        self, sockets: _Sockets, socket: np.ndarray, states: Tensor, state: np.ndarray
+    ) -> tuple[np.ndarray, Tensor]:
+        """Plug states[state] into sockets, and carry the change up to the root, a level at a time.
+
+        Candidates are sorted by their block of weights, so that each block is one product.
+        Gives the order in which they reached the root, and their scores in that order.
         """
-        columns = [
-            nodes.label,
-            nodes.latest_label + self.labels,
-            nodes.previous_label + 2 * self.labels + 1,
-            np.minimum(nodes.finished, _MOST_CHILDREN) + 3 * self.labels + 1,
-        ]
-        local = summed_rows(self.features, np.stack(columns, axis=1)) + self.children_in(children)
-        local += rows_of(prefixes.first, nodes.first_row)
-        local = (local + rows_of(prefixes.latest, nodes.latest_row)).relu()
-        sizes = [len(above), *map(len, parents)]
-        states: list[Tensor] = []
-        levels = zip(local.split(sizes), self.own(local).split(sizes), strict=True)
-        for level, (here, own) in enumerate(levels):
-            above = rows_of(states[-1], parents[level - 1]) if level else above
-            gate, news = (own + self.parent(above)).float().chunk(2, dim=1)
-            states.append(normalised(here + gate.sigmoid() * above + news.relu()))
-        state = torch.cat(states)
-        predict, attach = self.keys(state).chunk(2, dim=1)
-        return state, predict.float().contiguous(), attach.float().contiguous()
+        weights = self.child_weights.unbind()
+        place, places, scores = np.arange(len(socket)), [], []
+        while True:
+            block = sockets.block[socket]
+            order = np.argsort(block, kind="stable")
+            sizes = np.bincount(block, minlength=len(weights) + 1).tolist()
+            *groups, roots = rows(states, state[order]).split(sizes)
+            climbing, arrived = np.split(order, [len(order) - len(roots)])
+            places.append(place[arrived])
+            scores.append(roots @ self.read_out)
+            if not len(climbing):
+                return np.concatenate(places), torch.cat(scores)
+            socket, place, state = socket[climbing], place[climbing], np.arange(len(climbing))
+            pairs = zip(groups, weights, strict=True)
+            terms = torch.cat([group @ weight for group, weight in pairs if len(group)])
+            states = terms.add_(rows(sockets.terms, socket)).tanh_()
+            socket = sockets.above[socket]
+
+    def _under(self, inputs: Tensor, chains: np.ndarray) -> Tensor:
+        """Put nodes under unary chains, given lowest first; the inputs of the chains' tops."""
+        for labels in chains.T[(chains != NONE).any(axis=0)]:
+            nodes = np.flatnonzero(labels != NONE)
+            parents = rows(self.label_weights, labels[nodes])
+            parents = parents.addmm(rows(inputs, nodes).tanh(), self.child_weights[0])
+            inputs = _with_rows(inputs, nodes, parents)
+        return inputs
+
+
+class _Sockets(NamedTuple):
+    """Places where a changed subtree can go: first as a new child of each frontier node, then
+    instead of each one's last child, and last, above the root."""
+
+    terms: Tensor  # the rest of the node's input
+    block: np.ndarray  # of the child weights; one past the last above the root
+    above: np.ndarray  # the socket that the node itself sits in
+
+
+def _sockets(spines: Spines, last_block: int) -> _Sockets:
+    count = spines.slots.size
+    above = count + np.arange(count).reshape(spines.slots.shape) - 1
+    above[:, 0] = 2 * count
+    blocks = np.clip([spines.slots + 1, spines.slots], 0, last_block)
+    return _Sockets(
+        torch.cat([spines.inputs, spines.finished]).flatten(end_dim=1),
+        np.append(blocks, last_block + 1).astype(np.uint8),
+        np.tile(above.ravel(), 2),
+    )

@@ -1,0 +1,197 @@
+"""The `paper` course: pick the right candidate from each forest, given the right tree so far."""
+
+from collections.abc import Sequence
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from incparse.grammar.frontiers import forests_at
+from incparse.grammar.ragged import run_starts
+from incparse.grammar.steps import Grammar, steps_from_tree
+from incparse.grammar.universe import NONE, site_of, universe_from_trees
+from incparse.models.network import Settings
+from incparse.models.paper import SETTINGS, PaperNetwork, log_softmax_in_runs
+from incparse.models.recursive import Nodes, Spines, nodes_from_tree, rows
+from incparse.models.tagger import UNKNOWN, tagger_vocabulary
+from incparse.training.loop import Scores, batches_by_length
+from incparse.trees.tree import Tree
+
+_BATCH_WORDS = 600
+_SURE_RIVAL = 0.05  # a candidate this probable always takes part in the gradient
+_LOWER_CASE = 0.15  # the share of sentences that the tagger reads in lower case
+_HIDDEN_WORDS = 0.05  # the share of words that it must tag by spelling and context alone
+
+
+class Lesson(NamedTuple):
+    """A tree. Each word leaves an incremental tree, whose next step is to be chosen."""
+
+    nodes: Nodes
+    spelling: np.ndarray  # [2, words, codes]: for the tagger, as written and in lower case
+    phrases: np.ndarray  # [words]: how many are on the frontier after the word
+    next_steps: np.ndarray  # [words, 3]: depth, path (NONE outside the universe) and foot
+
+
+class Choices(NamedTuple):
+    """The candidates of a batch of forests, forest by forest."""
+
+    spines: Spines
+    tree: np.ndarray
+    depth: np.ndarray
+    path: np.ndarray
+    right: np.ndarray  # whether it is the treebank's
+
+
+class PaperCourse:
+    bfloat16 = False
+
+    def __init__(self, train: Sequence[Tree], dev: Sequence[Tree], settings: Settings) -> None:
+        self._universe = universe_from_trees(train, Grammar.EAGER)
+        vocabulary = tagger_vocabulary(word for tree in train for word in tree.words())
+        self.network = PaperNetwork(SETTINGS | settings, vocabulary, self._universe)
+        self._encode = cache(self.network.tagger.encode)
+        self._train = [self._lesson(tree) for tree in train]
+        self._dev = [self._lesson(tree) for tree in dev]
+
+    def parameter_groups(self) -> list[dict[str, Any]]:
+        network = self.network
+        return [
+            {"params": list(network.recursive.parameters()), "lr": 1e-2, "weight_decay": 0},
+            {"params": list(network.tagger.parameters()), "lr": 1e-2, "weight_decay": 0.02},
+        ]
+
+    def batches(self, random: np.random.Generator) -> list[list[Lesson]]:
+        return _batches(self._train, random)
+
+    def loss(self, batch: list[Lesson]) -> Tensor:
+        random = np.random.default_rng(int(torch.randint(2**62, ())))
+        return (self._forest_loss(batch, random) + self._tag_loss(batch, random)) / _BATCH_WORDS
+
+    def validate(self) -> Scores:
+        """Ranks are over the words with a right candidate and a rival; ties count against."""
+        ranks, tagged = [], []
+        for batch in _batches(self._dev):
+            choices = self._choices(batch)
+            scores = self._scores(choices, slice(None)).numpy()
+            trees = len(choices.spines.slots)
+            to_beat = np.full(trees, np.inf)
+            is_word = self._universe.shapes.foot[choices.path] != self._universe.end
+            to_beat[choices.tree[choices.right & is_word]] = scores[choices.right & is_word]
+            rank = np.bincount(choices.tree, scores >= to_beat[choices.tree], trees)
+            ranks += rank[(rank > 0) & (np.bincount(choices.tree, None, trees) > 1)].tolist()
+            guesses = self._tag_scores([lesson.spelling[0] for lesson in batch]).argmax(dim=1)
+            tagged += (guesses.numpy() == _tags(batch)).tolist()
+        return {
+            "mean_rank": float(np.mean(ranks or [1])),
+            "first_position": 100 * float(np.mean(np.equal(ranks or [1], 1))),
+            "tag_accuracy": 100 * float(np.mean(tagged or [1])),
+        }
+
+    def _forest_loss(self, batch: list[Lesson], random: np.random.Generator) -> Tensor:
+        """Has, on average, the gradient of the cross-entropy over whole forests.
+
+        That gradient is the sum of (probability - rightness) times each score's gradient. Most
+        candidates are very improbable, so those are sampled and weighted to make up for it.
+        """
+        choices = self._choices(batch)
+        with torch.no_grad():
+            scores = self._scores(choices, slice(None)).numpy()
+        probability = np.exp(log_softmax_in_runs(scores, run_starts(choices.tree))[1])
+        chance = np.where(choices.right, 1, np.minimum(probability / _SURE_RIVAL, 1))
+        drawn = np.flatnonzero(random.random(len(chance), np.float32) < chance)
+        weights = probability[drawn] / chance[drawn] - choices.right[drawn]
+        return self._scores(choices, drawn) @ torch.from_numpy(weights)
+
+    def _tag_loss(self, batch: list[Lesson], random: np.random.Generator) -> Tensor:
+        sentences = [lesson.spelling[int(random.random() < _LOWER_CASE)].copy() for lesson in batch]
+        for codes in sentences:
+            codes[random.random(len(codes)) < _HIDDEN_WORDS, 0] = UNKNOWN
+        scores, tags = self._tag_scores(sentences), torch.from_numpy(_tags(batch))
+        return torch.nn.functional.nll_loss(scores, tags, reduction="sum")
+
+    def _tag_scores(self, sentences: list[np.ndarray]) -> Tensor:
+        lengths = np.array([len(words) for words in sentences])
+        real = np.flatnonzero(np.arange(lengths.max()) < lengths[:, None])
+        return rows(self.network.tagger(sentences).flatten(end_dim=1), real)
+
+    def _scores(self, choices: Choices, wanted: np.ndarray | slice) -> Tensor:
+        recursive, path = self.network.recursive, choices.path[wanted]
+        used = np.bincount(path, minlength=len(self._universe.paths)) > 0
+        paths = recursive.read_paths(self._universe.shapes.take(used))
+        path = (np.cumsum(used) - 1)[path]
+        return recursive.scores(
+            choices.spines, paths, choices.tree[wanted], choices.depth[wanted], path
+        )
+
+    def _choices(self, batch: list[Lesson]) -> Choices:
+        spines, sites = self._incremental_trees(batch)
+        depth, path, foot = np.concatenate([lesson.next_steps for lesson in batch]).T
+        trees = np.flatnonzero(path != NONE)
+        forests = forests_at(self._universe, sites[trees], trees, foot[trees])
+        anchor, paths = forests.candidates(np.arange(len(forests.depth)))
+        tree, depths = forests.tree[forests.forest][anchor], forests.depth[anchor]
+        return Choices(spines, tree, depths, paths, (paths == path[tree]) & (depths == depth[tree]))
+
+    def _incremental_trees(self, batch: list[Lesson]) -> tuple[Spines, np.ndarray]:
+        """The tree after each word, and its frontier's sites: the word's nearest ancestors."""
+        nodes = _joined([lesson.nodes for lesson in batch])
+        leaves = _leaves(nodes)
+        phrases = np.concatenate([lesson.phrases for lesson in batch])
+        last_child = np.full((len(leaves), max(phrases.max(), 1)), NONE)
+        node = leaves.copy()
+        for height in range(phrases.max()):
+            trees = np.flatnonzero(phrases > height)
+            last_child[trees, phrases[trees] - 1 - height] = node[trees]
+            node[trees] = nodes.parent[node[trees]]
+
+        present, foot = last_child != NONE, nodes.label[leaves]
+        at_root = np.arange(last_child.shape[1]) == 0
+        labels = nodes.label[nodes.parent[last_child]]
+        sites = np.where(present, site_of(labels, at_root, False), NONE)
+        sites[phrases == 0, 0] = site_of(foot[phrases == 0], True, True)
+
+        _, before = self.network.recursive.read_trees(nodes)
+        finished = rows(before, np.maximum(last_child, 0).ravel()).view(*last_child.shape, -1)
+        slots = np.where(present, nodes.slot[last_child], NONE)
+        return self.network.recursive.spines(finished, slots, foot), sites
+
+    def _lesson(self, tree: Tree) -> Lesson:
+        universe, words = self._universe, tree.words()
+        steps = steps_from_tree(tree, Grammar.EAGER)
+        spelling = [[self._encode(form) for form in (word, word.lower())] for word in words]
+        phrases = [0, *(step.depth + 1 + len(step.path.descent) for step in steps[1:-1])]
+        next_steps = [
+            (depth, universe.path_ids.get(path, NONE), universe.label_id(path.foot))
+            for depth, path, _ in steps[1:]
+        ]
+        return Lesson(
+            nodes_from_tree(tree, universe),
+            np.array(spelling).swapaxes(0, 1),
+            np.array(phrases),
+            np.array(next_steps),
+        )
+
+
+def _batches(
+    lessons: list[Lesson], random: np.random.Generator | None = None
+) -> list[list[Lesson]]:
+    lengths = np.array([len(lesson.phrases) for lesson in lessons], int)
+    batches = batches_by_length(lengths, _BATCH_WORDS, random)
+    return [[lessons[index] for index in batch] for batch in batches if len(batch)]
+
+
+def _joined(trees: list[Nodes]) -> Nodes:
+    nodes = Nodes(*map(np.concatenate, zip(*trees, strict=True)))
+    roots = nodes.parent == NONE
+    own_root = np.flatnonzero(roots)[np.cumsum(roots) - 1]
+    return nodes._replace(parent=np.where(roots, NONE, nodes.parent + own_root))
+
+
+def _leaves(nodes: Nodes) -> np.ndarray:
+    return np.flatnonzero(np.append(nodes.depth[1:], 0) <= nodes.depth)
+
+
+def _tags(batch: list[Lesson]) -> np.ndarray:
+    return np.concatenate([lesson.nodes.label[_leaves(lesson.nodes)] for lesson in batch])
