@@ -4,6 +4,7 @@ import sys
 
 import typer
 
+from incparse.cli.evaluate import evaluate
 from incparse.cli.options import say
 from incparse.cli.parse import parse
 from incparse.errors import InputError
@@ -15,7 +16,7 @@ program = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (parse,):
+for command in (parse, evaluate):
     program.command()(command)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -123,6 +123,7 @@ def best_parses(
     width: float,
     count: int = 1,
     constraints: Constraints | None = None,
+    watch: Callable[[Round], None] = lambda latest: None,
 ) -> list[list[Parse]]:
     """Up to `count` parses of each sentence, best first, without recording a Timeline."""
     universe = scorer.universe
@@ -130,6 +131,7 @@ def best_parses(
     parses: list[list[Parse]] = [[] for _ in sentences]
     alive = np.arange(len(sentences))  # the places in the last `kept` of the trees in the beams
     for latest in rounds(scorer, sentences, width, constraints or {}):
+        watch(latest)
         kept = latest.kept
         history.append((alive[kept.tree], kept, latest.fallbacks))
         alive = np.flatnonzero(kept.tag != universe.end)

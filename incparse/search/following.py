@@ -9,7 +9,7 @@ import torch
 from incparse.grammar.frontiers import Moves
 from incparse.grammar.steps import END, Step
 from incparse.models.scorer import Prediction, Scorer
-from incparse.search.beam import Beams, start
+from incparse.search.beam import Beams, Constraints, start
 from incparse.search.expectation import FALLBACK_COST, Expectation, expect
 from incparse.search.recording import score_forests
 from incparse.search.timeline import Forest
@@ -40,7 +40,10 @@ class Option(NamedTuple):
 
 @torch.inference_mode()
 def follow(
-    scorer: Scorer, sentences: Sequence[Sentence], derivations: Sequence[Sequence[Step]]
+    scorer: Scorer,
+    sentences: Sequence[Sentence],
+    derivations: Sequence[Sequence[Step]],
+    constraints: Constraints | None = None,
 ) -> list[list[Followed]]:
     """Each derivation is that of a tree over its sentence, or the first steps of one."""
     universe = scorer.universe
@@ -51,7 +54,7 @@ def follow(
         steps = [derivations[number][position] for number in beams.sentence]
         tags = np.array([universe.label_id(step.path.foot) for step in steps])
         known = tags <= universe.end
-        prediction, expectation = _expect(beams)
+        prediction, expectation = _expect(beams, constraints or {})
         forests = beams.frontiers.forests(trees, np.where(known, tags, 0))
         scored = score_forests(universe, forests, prediction.attach(forests), known)
         for tree, (step, forest) in enumerate(zip(steps, scored, strict=True)):
@@ -76,7 +79,7 @@ def options(scorer: Scorer, sentence: Sentence, steps: Sequence[Step]) -> list[O
     universe, beams = scorer.universe, start(scorer, [sentence])
     for step in steps:
         beams = _take(beams, [step], np.zeros(1, int))
-    prediction, expectation = _expect(beams)
+    prediction, expectation = _expect(beams, {})
     at_end = len(steps) == len(sentence.tokens)
     legal = np.flatnonzero(beams.frontiers.legal_tags()[0])
     tags = np.array([tag for tag in legal if (universe.tags[tag] == END) == at_end], int)
@@ -90,9 +93,9 @@ def options(scorer: Scorer, sentence: Sentence, steps: Sequence[Step]) -> list[O
     )
 
 
-def _expect(beams: Beams) -> tuple[Prediction, Expectation]:
+def _expect(beams: Beams, constraints: Constraints) -> tuple[Prediction, Expectation]:
     prediction = beams.states.predict()
-    return prediction, expect(prediction, beams.frontiers, beams.sentence, {})
+    return prediction, expect(prediction, beams.frontiers, beams.sentence, constraints)
 
 
 def _take(beams: Beams, steps: Sequence[Step], trees: np.ndarray) -> Beams:

@@ -1,0 +1,112 @@
+"""`incparse evaluate`: Table 1, PARSEVAL and the errors of a parser on a treebank."""
+
+from __future__ import annotations
+
+import json
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from incparse.cli.options import Beam, Jobs, Model, load_parser, progress, say
+from incparse.errors import InputError
+from incparse.jobs.files import whole_file
+from incparse.search.widths import WIDE, WIDEST
+
+if TYPE_CHECKING:
+    from incparse.evaluation.cases import Run
+
+Sample = Annotated[
+    int | None, typer.Option(min=1, metavar="N", help="Only N sentences, evenly spaced.")
+]
+
+
+def evaluate(
+    treebank: Annotated[
+        list[Path], typer.Argument(help="Files, folders or zips of gold trees, or one saved run.")
+    ],
+    model: Model = "default",
+    beam: Beam = WIDE,
+    jobs: Jobs = 1,
+    gold_tags: Annotated[
+        bool, typer.Option("--gold-tags", help="Give the parser the right tags.")
+    ] = False,
+    parses: Annotated[
+        Path | None, typer.Option(help="Score this file of another parser's trees instead.")
+    ] = None,
+    against: Annotated[
+        str | None, typer.Option(help="Compare with a model, a file of parses or a saved run.")
+    ] = None,
+    against_beam: Annotated[
+        int | None, typer.Option(min=1, max=WIDEST, help="Compare with this beam.")
+    ] = None,
+    sample: Sample = None,
+    bins: Annotated[int, typer.Option(min=1, help="How many bins Table 1 has.")] = 18,
+    save: Annotated[
+        Path | None, typer.Option(help="Save the run as a .json file, for the Errors page.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
+) -> None:
+    """Score a parser against gold trees, and say where and why it went wrong."""
+    from incparse.cli.printing import print_comparison, print_report
+    from incparse.evaluation.cases import sampled, with_parses
+    from incparse.evaluation.comparison import compare
+    from incparse.evaluation.report import report
+    from incparse.evaluation.saving import json_from_run
+
+    if save and (not _is_saved_run(save) or not save.parent.is_dir()):
+        raise InputError(f"--save needs a name ending in .json, in a folder that exists: {save}")
+    if parses and gold_tags:
+        raise InputError("--gold-tags is for a model; the trees of --parses have their own tags.")
+    whole = read_gold(treebank)
+    gold = sampled(whole, sample)
+
+    def from_file(file: Path) -> Run:
+        if _is_saved_run(file):
+            return sampled(read_gold([file]), sample)
+        return sampled(with_parses(whole, str(file), file.read_bytes()), sample)
+
+    rival = from_file(Path(against)) if against and Path(against).is_file() else None
+    if against and not rival:
+        rival = run_model(against, gold, against_beam or beam, gold_tags, jobs)
+    elif against_beam and not rival:
+        rival = run_model(model, gold, against_beam, gold_tags, jobs)
+    if parses:
+        run = from_file(parses)
+    else:
+        run = gold if gold.parser else run_model(model, gold, beam, gold_tags, jobs)
+    if save:
+        with whole_file(save) as partial:
+            partial.write_text(json_from_run(run), encoding="utf-8")
+    totals = report(run, bins) | ({"comparison": compare(run, rival)} if rival else {})
+    if as_json:
+        print(json.dumps(totals, indent=1, ensure_ascii=False))
+        return
+    print_report(run.title, totals)
+    if rival:
+        print_comparison(totals["comparison"])
+
+
+def read_gold(paths: list[Path]) -> Run:
+    from incparse.evaluation.cases import unparsed_run
+    from incparse.evaluation.saving import run_from_json
+    from incparse.trees.treebank import read_treebank
+
+    if len(paths) == 1 and _is_saved_run(paths[0]):
+        return run_from_json(str(paths[0]), paths[0].read_bytes())
+    gold = unparsed_run(read_treebank(paths))
+    for malformed in gold.malformed:
+        say(f"incparse: left out {malformed}")
+    return gold
+
+
+def run_model(model: str, gold: Run, beam: int, gold_tags: bool, jobs: int) -> Run:
+    parser = load_parser(model)
+    from incparse.evaluation.running import run_parser
+
+    with progress(f"Parsing with {parser.folder.name}", len(gold.cases)) as show:
+        return run_parser(parser, model, gold, beam, gold_tags, jobs, show)
+
+
+def _is_saved_run(file: Path) -> bool:
+    return file.suffix.lower() == ".json"

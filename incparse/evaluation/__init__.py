@@ -1,0 +1,1 @@
+"""Ranks, PARSEVAL, the causes of errors, and test suites."""

@@ -1,0 +1,140 @@
+"""A run: every gold sentence of a treebank, with what one parser made of it."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import PurePath
+from typing import TypeVar
+
+from incparse.errors import InputError
+from incparse.evaluation.causes import FirstError
+from incparse.evaluation.mistakes import Mistake, mistakes
+from incparse.evaluation.parseval import Tally, tally
+from incparse.evaluation.ranks import WordRank
+from incparse.text.tokens import plain_form
+from incparse.trees.brackets import Malformed, tree_from_string, trees_from_text
+from incparse.trees.cleaning import clean
+from incparse.trees.manifest import genres_by_hash
+from incparse.trees.tree import Tree
+from incparse.trees.treebank import Treebank
+
+Item = TypeVar("Item")
+
+FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Case:
+    """Trees are kept bracketed: as objects, deep ones could not be sent to a worker."""
+
+    file: str
+    line: int
+    genre: str
+    gold: str
+    parse: str = ""  # empty if it failed
+    failure: str = ""
+    ranks: tuple[WordRank, ...] = ()  # one for each word, from an incremental model
+    first_error: FirstError | None = None
+
+    @cached_property
+    def gold_tree(self) -> Tree:
+        return tree_from_string(self.gold)
+
+    @cached_property
+    def parse_tree(self) -> Tree | None:
+        return tree_from_string(self.parse) if self.parse else None
+
+    @cached_property
+    def tally(self) -> Tally:
+        return tally(self.gold_tree, self.parse_tree)
+
+    @cached_property
+    def mistakes(self) -> list[Mistake]:
+        return [] if self.tally.exact else mistakes(self.gold_tree, self.parse_tree)
+
+    @property
+    def cause(self) -> str:
+        """Empty if the parse is right, or its parser has no steps to inspect."""
+        if self.failure:
+            return FAILED
+        return self.first_error.cause if self.first_error and not self.tally.exact else ""
+
+    @cached_property
+    def words(self) -> list[str]:
+        return self.gold_tree.words()
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    parser: str  # a model's name or folder, or the name of a file of parses
+    cases: list[Case]
+    model_hash: str = ""  # empty for a file of parses
+    beam: int = 0
+    gold_tags: bool = False
+    malformed: list[str] = field(default_factory=list)  # gold trees that could not be read
+    sampled_from: int = 0  # how many sentences the treebank has, if these are only some
+
+    @property
+    def title(self) -> str:
+        beam = f", beam {self.beam}" if self.beam else ""
+        return f"{self.parser}{beam}{', gold tags' if self.gold_tags else ''}"
+
+
+def unparsed_run(treebank: Treebank) -> Run:
+    """The genre of a file that the manifest does not list is the name of its folder."""
+    known = genres_by_hash()
+    genres = {
+        file: known.get(digest) or PurePath(file).parent.name or "all"
+        for file, digest in treebank.hashes.items()
+    }
+    cases = [Case(file, line, genres[file], str(tree)) for tree, file, line in treebank.entries]
+    return Run("", cases, malformed=[str(each) for each in treebank.malformed])
+
+
+def evenly_spaced(items: Sequence[Item], count: int) -> list[Item]:
+    count = min(count, len(items))
+    return [items[place * len(items) // count] for place in range(count)]
+
+
+def sampled(run: Run, count: int | None) -> Run:
+    if count is None or count >= len(run.cases):
+        return run
+    return replace(run, cases=evenly_spaced(run.cases, count), sampled_from=len(run.cases))
+
+
+def with_parses(run: Run, file: str, content: bytes) -> Run:
+    """Pair another parser's trees with the gold ones, in order."""
+    try:
+        text = "\n".join(content.decode("utf-8-sig").splitlines())
+    except UnicodeDecodeError as error:
+        raise InputError(f"{file} is not UTF-8 text; save it as UTF-8") from error
+    found = [
+        (item.line, None) if isinstance(item, Malformed) else (item[0], clean(item[1]))
+        for item in trees_from_text(text, file)
+    ]
+    parses, by_line = [parse for _, parse in found], dict(found)
+    if len(by_line) == len(found) < len(run.cases) == len(content.splitlines()):
+        parses = [by_line.get(line + 1) for line in range(len(run.cases))]  # some lines are empty
+    cases = list(map(_with_parse, run.cases, parses))
+    if len(parses) != len(run.cases):
+        stray = next((case for case in cases if case.failure), None)
+        where = f" They first disagree at {stray.file}, line {stray.line}." if stray else ""
+        raise InputError(
+            f"{file} holds {len(parses):,} trees, but the treebank has {len(run.cases):,}.{where} "
+            "Give one tree for each sentence, or an empty line where the parser failed."
+        )
+    return Run(PurePath(file).name, cases, malformed=run.malformed)
+
+
+def _with_parse(case: Case, parse: Tree | None) -> Case:
+    bare = Case(case.file, case.line, case.genre, case.gold)
+    if parse is None:
+        return replace(bare, failure="no parse")
+    if plain_words(parse.words()) != plain_words(case.words):
+        return replace(bare, failure=f"the words differ: {' '.join(parse.words())}")
+    return replace(bare, parse=str(parse))
+
+
+def plain_words(words: Sequence[str]) -> list[str]:
+    """Parsers respell quotes and dashes."""
+    return [plain_form(word) for word in words]

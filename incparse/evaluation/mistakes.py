@@ -1,0 +1,239 @@
+"""Group a parse's wrong brackets into mistakes, after Kummerfeld, Hall, Curran and Klein (2012).
+
+One misattached phrase spoils a bracket at every node that gains or loses it. So a mistake is a
+repair: relabel a phrase, move a stretch of sisters, or add or remove one phrase. Moves are chosen
+greedily, the one that mends most brackets first, where their analyser searches for the fewest.
+Every missing or extra bracket belongs to exactly one mistake.
+"""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from incparse.evaluation.parseval import PUNCTUATION, scored_spans
+from incparse.trees.tree import Label, Span, Tree
+
+Stretch = tuple[int, int]  # of scored words
+
+
+class Kind(StrEnum):
+    PP = "PP attachment"
+    CLAUSE = "clause attachment"
+    MODIFIER = "modifier attachment"
+    NP = "NP attachment"
+    VP = "VP attachment"
+    COORDINATION = "coordination"
+    NP_INTERNAL = "NP-internal"
+    LABEL = "label"
+    UNARY = "unary"
+    SINGLE_WORD = "single-word phrase"
+    OTHER_MOVE = "other attachment"
+    OTHER_PHRASE = "other missing or extra phrase"
+    NO_PARSE = "no parse"
+
+
+_KIND_OF_MOVER = {
+    label: kind
+    for kind, labels in {
+        Kind.PP: "PP WHPP",
+        Kind.CLAUSE: "S SBAR SBARQ SINV SQ RRC",
+        Kind.MODIFIER: "ADJP ADVP WHADVP PRN JJ JJR JJS RB RBR RBS RP",
+        Kind.NP: "NP WHNP NML NX NAC QP NN NNS NNP NNPS PRP",
+        Kind.VP: "VP",
+    }.items()
+    for label in labels.split()
+}
+_CONJUNCTIONS = {"CC", "CONJP"}
+_NOMINAL = {"NP", "WHNP", "NML", "NX", "NAC", "QP"}
+
+
+class Mistake(NamedTuple):
+    """Its brackets are given as places in the gold tree's and the parse's Tree.spans()."""
+
+    kind: Kind
+    missing: tuple[int, ...]
+    extra: tuple[int, ...]
+    confusions: tuple[tuple[Label, Label], ...]  # (gold, proposed) for each; "" for no phrase
+
+    @property
+    def brackets(self) -> int:
+        return len(self.missing) + len(self.extra)
+
+
+@dataclass(eq=False)
+class _Node:
+    """A phrase or tag of a tree without its punctuation."""
+
+    span: Span
+    in_gold: bool
+    children: list[_Node]
+    place: int = -1
+    parent: _Node | None = field(default=None, repr=False)
+
+    @property
+    def stretch(self) -> Stretch:
+        return self.span.start, self.span.end
+
+    def coordinates(self) -> bool:
+        return any(child.span.label in _CONJUNCTIONS for child in self.children[1:-1])
+
+
+def mistakes(gold: Tree, parse: Tree | None) -> list[Mistake]:
+    tags = gold.tags()
+    wanted = _phrases(gold, tags, in_gold=True)
+    if parse is None:
+        return [_mistake(Kind.NO_PARSE, wanted)] if wanted else []
+    proposed = _phrases(parse, tags, in_gold=False)
+    wrong = dict.fromkeys(_unmatched(wanted, proposed) + _unmatched(proposed, wanted))
+    found = [*_relabellings(wrong), *_moves(wrong, wanted + proposed)]
+    return found + [_mistake(_kind_of_phrase(node), [node]) for node in wrong]
+
+
+def _phrases(tree: Tree, gold_tags: list[Label], in_gold: bool) -> list[_Node]:
+    phrases: list[_Node] = []
+    spans, tags, read = enumerate(scored_spans(tree, gold_tags)), iter(gold_tags), 0
+
+    def build(node: Tree, parts: list[_Node | None]) -> _Node | None:
+        nonlocal read
+        if node.is_tag:
+            if (tag := next(tags)) in PUNCTUATION:
+                return None
+            read += 1
+            return _Node(Span(tag, read - 1, read), in_gold, [])
+        place, span = next(spans)
+        if span is None:
+            return None
+        phrases.append(_Node(span, in_gold, [part for part in parts if part], place))
+        for child in phrases[-1].children:
+            child.parent = phrases[-1]
+        return phrases[-1]
+
+    tree.fold(build)
+    return phrases
+
+
+def _unmatched(phrases: list[_Node], others: list[_Node]) -> list[_Node]:
+    spare = Counter(other.span for other in others)
+    unmatched = []
+    for phrase in phrases:
+        spare[phrase.span] -= 1
+        if spare[phrase.span] < 0:
+            unmatched.append(phrase)
+    return unmatched
+
+
+def _relabellings(wrong: dict[_Node, None]) -> Iterator[Mistake]:
+    """Like _moves, this takes what it explains out of `wrong`."""
+    extra = defaultdict(list)
+    for node in wrong:
+        if not node.in_gold:
+            extra[node.stretch].append(node)
+    for node in [node for node in wrong if node.in_gold]:
+        if extra[node.stretch]:
+            other = extra[node.stretch].pop(0)
+            del wrong[node], wrong[other]
+            confusion = node.span.label, other.span.label
+            yield Mistake(Kind.LABEL, (node.place,), (other.place,), (confusion,))
+
+
+def _moves(wrong: dict[_Node, None], phrases: list[_Node]) -> Iterator[Mistake]:
+    mended: dict[Stretch, list[tuple[_Node, ...]]] = defaultdict(list)
+    for stretch, nodes in _mendings(wrong, phrases):
+        mended[stretch].append(nodes)
+    edges = defaultdict(list)
+    for phrase in phrases:
+        for child in phrase.children:
+            edges[child.span.start].append(child)
+    movers = {stretch: _sisters(edges[stretch[0]], stretch[1]) for stretch in mended}
+    left = {stretch: groups for stretch, groups in mended.items() if movers[stretch]}
+    while left:
+        options = {stretch: _disjoint(groups, wrong) for stretch, groups in left.items()}
+        best = max(options, key=lambda each: (len(options[each]), -len(movers[each]), each))
+        if options[best]:
+            yield _mistake(_kind_of_move(movers[best], options[best]), options[best])
+        for node in options.pop(best):
+            del wrong[node]
+        left = {stretch: left[stretch] for stretch, nodes in options.items() if nodes}
+
+
+def _mendings(
+    wrong: dict[_Node, None], phrases: list[_Node]
+) -> Iterator[tuple[Stretch, tuple[_Node, ...]]]:
+    """Wrong phrases that would be mended if a stretch of words moved out of the longer one."""
+    at_edge = defaultdict(list)
+    for phrase in phrases:
+        label, start, end = phrase.span
+        at_edge[phrase.in_gold, label, start, None].append(phrase)
+        at_edge[phrase.in_gold, label, None, end].append(phrase)
+    for node in wrong:
+        label, start, end = node.span
+        side = not node.in_gold
+        for other in at_edge[side, label, start, None] + at_edge[side, label, None, end]:
+            if other.span.end - other.span.start < end - start:
+                same_start = other.span.start == start
+                stretch = (other.span.end, end) if same_start else (start, other.span.start)
+                if other in wrong:
+                    yield stretch, (node, other)
+                elif any(child.span == other.span for child in node.children):
+                    yield stretch, (node,)  # an adjunction, which exists only for that stretch
+
+
+def _sisters(firsts: list[_Node], end: int) -> list[_Node]:
+    """The fewest and highest sisters, in either tree, from one of `firsts` exactly to `end`."""
+    runs = []
+    for first in reversed(firsts):
+        sisters = first.parent.children if first.parent else []
+        run = [each for each in sisters if first.span.start <= each.span.start < end]
+        if run[-1].span.end == end:
+            runs.append(run)
+    return min(runs, key=lambda run: (len(run), not run[0].in_gold), default=[])
+
+
+def _disjoint(groups: list[tuple[_Node, ...]], wrong: dict[_Node, None]) -> list[_Node]:
+    taken: dict[_Node, None] = {}
+    for group in groups:
+        if all(node in wrong and node not in taken for node in group):
+            taken |= dict.fromkeys(group)
+    return list(taken)
+
+
+def _kind_of_move(movers: list[_Node], mended: list[_Node]) -> Kind:
+    labels = [mover.span.label for mover in movers]
+    if _CONJUNCTIONS & {labels[0], labels[-1]}:
+        return Kind.COORDINATION
+    if all(map(_is_inside_noun_phrase, mended)) and not any(mover.children for mover in movers):
+        return Kind.NP_INTERNAL
+    named = [_KIND_OF_MOVER[label] for label in labels if label in _KIND_OF_MOVER]
+    return named[0] if named else Kind.OTHER_MOVE
+
+
+def _kind_of_phrase(node: _Node) -> Kind:
+    parent = node.parent
+    if node.span.end - node.span.start == 1 and not (parent and parent.coordinates()):
+        return Kind.SINGLE_WORD
+    if node.children[0].stretch == node.stretch and node.children[0].children:
+        return Kind.UNARY
+    if parent and parent.stretch == node.stretch:
+        return Kind.UNARY
+    if node.coordinates() or (parent and parent.coordinates()):
+        return Kind.COORDINATION
+    return Kind.NP_INTERNAL if _is_inside_noun_phrase(node) else Kind.OTHER_PHRASE
+
+
+def _is_inside_noun_phrase(node: _Node) -> bool:
+    label = node.span.label
+    within = node.parent is not None and node.parent.span.label in _NOMINAL
+    return label in _NOMINAL - {"NP", "WHNP"} or (within and label in {*_NOMINAL, "ADJP"})
+
+
+def _mistake(kind: Kind, nodes: list[_Node]) -> Mistake:
+    return Mistake(
+        kind,
+        tuple(node.place for node in nodes if node.in_gold),
+        tuple(node.place for node in nodes if not node.in_gold),
+        tuple((node.span.label, "") if node.in_gold else ("", node.span.label) for node in nodes),
+    )

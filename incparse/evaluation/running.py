@@ -1,0 +1,106 @@
+"""Run a parser over gold sentences: its parses, its ranks and its first errors."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+from typing import Any, Protocol
+
+from incparse.errors import InputError
+from incparse.evaluation.cases import Case, Run
+from incparse.evaluation.causes import Pursuit
+from incparse.evaluation.ranks import word_rank
+from incparse.grammar.steps import steps_from_tree
+from incparse.jobs.workers import chunks, ordered_map
+from incparse.models.scorer import Scorer
+from incparse.search.beam import Constraints, Parse, best_parses
+from incparse.search.constraints import given_tags
+from incparse.search.following import follow
+from incparse.text.tokenized import Sentence, sentence_from_tokens
+
+_BATCH_SIZE = 4_000  # in tokens, or in trees of all its beams
+
+
+class Parser(Protocol):
+    card: dict[str, Any]
+
+    @property
+    def scorer(self) -> Scorer:
+        """Raises InputError if the parser is not incremental."""
+
+    def k_best(
+        self, sentences: Sequence[Sentence], beam: int, count: int, constraints: Constraints
+    ) -> list[list[Parse]]: ...
+
+
+def run_parser(
+    parser: Parser,
+    name: str,
+    gold: Run,
+    beam: int,
+    gold_tags: bool = False,
+    jobs: int = 1,
+    show: Callable[[int], object] = lambda done: None,
+) -> Run:
+    """`show` is told how many sentences are done."""
+    if gold_tags and parser.card["kind"] == "teacher":
+        raise InputError("A teacher chooses its own tags; evaluate it without gold tags.")
+    cases, done = list(gold.cases), 0
+    lengths = [len(case.words) for case in cases]
+    order = sorted(range(len(cases)), key=lambda index: -lengths[index])
+    batches = list(chunks(order, lambda index: max(lengths[index], beam), _BATCH_SIZE))
+    work = ([replace(cases[index]) for index in batch] for batch in batches)  # without their trees
+    results = ordered_map(partial(_parse_batch, parser, beam, gold_tags), work, jobs)
+    for batch, parsed in zip(batches, results, strict=True):
+        for index, case in zip(batch, parsed, strict=True):
+            cases[index] = case
+        done += len(batch)
+        show(done)
+    return replace(
+        gold,
+        parser=name,
+        cases=cases,
+        model_hash=parser.card["hash"],
+        beam=beam,
+        gold_tags=gold_tags,
+    )
+
+
+def _parse_batch(parser: Parser, beam: int, gold_tags: bool, batch: list[Case]) -> list[Case]:
+    results, sentences = list(batch), {}
+    for index, case in enumerate(batch):
+        try:
+            sentences[index] = sentence_from_tokens(case.words)
+        except InputError as error:
+            results[index] = replace(case, failure=str(error))
+    if sentences:
+        cases = [batch[index] for index in sentences]
+        parsed = _parse(parser, cases, list(sentences.values()), beam, gold_tags)
+        for index, case in zip(sentences, parsed, strict=True):
+            results[index] = case
+    return results
+
+
+def _parse(
+    parser: Parser, cases: list[Case], sentences: list[Sentence], beam: int, gold_tags: bool
+) -> list[Case]:
+    given = {at: given_tags(case.gold_tree.tags()) for at, case in enumerate(cases) if gold_tags}
+    try:
+        scorer = parser.scorer
+    except InputError:
+        found = parser.k_best(sentences, beam, 1, given)
+        return [
+            replace(case, parse=str(best.tree)) for case, (best,) in zip(cases, found, strict=True)
+        ]
+    derivations = [steps_from_tree(case.gold_tree, scorer.universe.grammar) for case in cases]
+    followed = follow(scorer, sentences, derivations, given)
+    pursuit = Pursuit(scorer.universe, followed)
+    found = best_parses(scorer, sentences, beam, 1, given, pursuit.watch)
+    return [
+        replace(
+            case,
+            parse=str(best.tree),
+            ranks=tuple(word_rank(each.forest, each.step) for each in followed[number][:-1]),
+            first_error=pursuit.first_error(number, best),
+        )
+        for number, (case, (best,)) in enumerate(zip(cases, found, strict=True))
+    ]

@@ -1,0 +1,47 @@
+"""The rows of a report, with headings for people."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from incparse.evaluation.report import Row
+
+_HEADINGS = {
+    "f1": "F1",
+    "no_crossing": "% no crossing",
+    "exact_match": "% exact",
+    "tagging": "% tags right",
+    "parsed": "% parsed",
+    "share": "Share %",
+    "first_f1": "First F1",
+    "second_f1": "Second F1",
+    "low": "95% from",
+    "high": "95% to",
+}
+
+
+def table_from_rows(rows: Sequence[Row]) -> pd.DataFrame:
+    return pd.DataFrame(rows).rename(
+        columns=lambda key: _HEADINGS.get(key) or key.replace("_", " ").capitalize()
+    )
+
+
+def ranks_note(ranks: Row) -> str:
+    return (
+        f"{ranks['ranked_words']:,} words are ranked, each given the right tree so far and its "
+        "right tag. Ties count against the right candidate. Left out are "
+        f"{ranks['single_candidate_words']:,} words whose only candidate is right (first words "
+        f"among them) and {ranks['no_right_candidate']:,} with no right candidate; counting the "
+        f"latter as misses gives {ranks['first_position_counting_those']:.2f}% first."
+    )
+
+
+def verdict(comparison: Row) -> str:
+    low, high = comparison["low"], comparison["high"]
+    chance = "could be chance" if low <= 0 <= high else "is unlikely to be chance"
+    return (
+        f"F1 {comparison['first_f1']:.2f} against {comparison['second_f1']:.2f}: a difference of "
+        f"{comparison['difference']:+.2f} (95% paired bootstrap interval {low:+.2f} to "
+        f"{high:+.2f}), which {chance}. The first has fewer wrong brackets in "
+        f"{comparison['first_wins']:,} sentences, the second in {comparison['second_wins']:,}."
+    )

@@ -1,0 +1,107 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from incparse.evaluation.causes import Cause, FirstError
+from incparse.evaluation.ranks import WordRank
+from incparse.evaluation.report import report
+from incparse.evaluation.running import run_parser
+from incparse.grammar.steps import Grammar
+
+MAIN_VERB = "(S (NP (NN horses)) (VP (VBD raced)))"
+REDUCED = "(S (NP (NP (NN horses)) (VP (VBD raced))) (VP (VBD fell)))"
+TO_VERB = "(S (NP (PRP I)) (VP (VBD saw) (NP (NN men)) (PP (IN with) (NP (NNS hats)))))"
+TO_NOUN = "(S (NP (PRP I)) (VP (VBD saw) (NP (NP (NN men)) (PP (IN with) (NP (NNS hats))))))"
+
+
+@pytest.fixture
+def case_of(counting, gold_run):
+    def run(training, gold, beam=10, gold_tags=False):
+        return run_parser(counting(training), "toy", gold_run(gold), beam, gold_tags).cases[0]
+
+    return run
+
+
+def test_a_garden_path_is_pruned_by_a_narrow_beam_and_saved_by_a_wider_one(case_of):
+    training = [MAIN_VERB] * 3 + [REDUCED]
+    assert case_of(training, REDUCED, beam=1).first_error == FirstError(
+        Cause.PRUNED, word=1, rank=2, parted=1, wrong_anchor=False, search_error=True
+    )
+    saved = case_of(training, REDUCED, beam=2)
+    assert (saved.parse, saved.cause) == (REDUCED, "")
+
+
+def test_the_rarer_attachment_survives_and_is_outscored(case_of):
+    assert case_of([TO_VERB] * 3 + [TO_NOUN], TO_NOUN).first_error == FirstError(
+        Cause.OUTSCORED, word=3, rank=2, parted=3, wrong_anchor=True, search_error=False
+    )
+
+
+def test_a_pruned_tree_that_would_have_lost_anyway_is_a_model_error(case_of):
+    error = case_of([TO_VERB] * 3 + [TO_NOUN], TO_NOUN, beam=1).first_error
+    assert (error.cause, error.word, error.search_error) == (Cause.PRUNED, 3, False)
+
+
+def test_a_path_never_seen_is_not_in_the_universe(case_of):
+    case = case_of([TO_VERB], TO_NOUN)
+    assert case.first_error[:2] == (Cause.PATH, 3)
+    assert case.ranks[3] == WordRank(forest=1, model=0)
+
+
+def test_a_tag_that_the_word_never_had_is_not_considered_unless_it_is_given(case_of):
+    training = ["(S (NP (PRP I)) (VP (VBD saw) (NP (NN cold))))"]
+    training += ["(S (NP (PRP I)) (VP (VBD felt) (ADJP (JJ warm))))"]
+    gold = "(S (NP (PRP I)) (VP (VBD felt) (ADJP (JJ cold))))"
+    assert case_of(training, gold).first_error[:2] == (Cause.TAG, 2)
+    assert case_of(training, gold, gold_tags=True).parse == gold
+
+
+def test_a_harmless_wrong_tag_is_not_blamed_for_a_later_attachment(case_of):
+    training = [TO_VERB] * 3 + [TO_NOUN]
+    error = case_of(training, TO_NOUN.replace("NN men", "NNS men")).first_error
+    assert (error.cause, error.word) == (Cause.OUTSCORED, 3)
+
+
+def test_ranks_and_baselines_follow_the_counts(case_of):
+    with_ = case_of([TO_VERB] * 3 + [TO_NOUN], TO_NOUN).ranks[3]
+    assert with_ == WordRank(forest=2, model=2, frequent=2, lowest=1)
+
+
+def test_a_tie_counts_against_the_right_candidate(case_of):
+    assert [case_of([TO_VERB, TO_NOUN], gold).ranks[3].model for gold in (TO_VERB, TO_NOUN)] == [
+        2,
+        2,
+    ]
+
+
+def test_a_sentence_over_the_limit_is_counted_as_failed(counting, gold_run):
+    gold = gold_run(MAIN_VERB, f"(NP {'(NN horses) ' * 1001})")
+    totals = report(run_parser(counting([MAIN_VERB]), "toy", gold, 5))
+    assert (totals["sentences"], totals["recall"], totals["precision"]) == (2, 75, 100)
+    assert totals["causes"][-1]["cause"] == "failed"
+    assert "1,000 words" in totals["failures"][0]["failure"]
+
+
+TAGS = st.sampled_from(["(NN a)", "(VB a)", "(NN b)", "(, ,)"])
+TREES = st.recursive(
+    TAGS,
+    lambda parts: st.builds(
+        lambda label, children: f"({label} {' '.join(children)})",
+        st.sampled_from(["NP", "VP"]),
+        st.lists(parts, min_size=1, max_size=3),
+    ),
+    max_leaves=6,
+)
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(
+    st.lists(TREES, min_size=3, max_size=8),
+    st.sampled_from(Grammar),
+    st.sampled_from([1, 2, 30]),
+)
+def test_the_causes_add_up_to_the_wrong_sentences(counting, gold_run, trees, grammar, beam):
+    totals = report(run_parser(counting(trees[1:], grammar), "toy", gold_run(*trees), beam))
+    assert sum(row["sentences"] for row in totals["causes"]) == totals["wrong_sentences"]
+    counted = ("ranked_words", "single_candidate_words", "no_right_candidate")
+    assert sum(totals[key] for key in counted) == totals["words"]
