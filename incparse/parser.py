@@ -138,7 +138,11 @@ def _batched(
     least = beam * _BATCH_TOKENS // _BATCH_TREES
     order = sorted(range(len(sentences)), key=lambda index: len(sentences[index].tokens))
     results: dict[int, Result] = {}
-    for batch in chunks(order, lambda index: max(len(sentences[index].tokens), least), _BATCH_TOKENS):
+    for batch in chunks(
+        order, lambda index: max(len(sentences[index].tokens), least), _BATCH_TOKENS
+    ):
         fixed = {at: constraints[index] for at, index in enumerate(batch) if index in constraints}
-        results.update(zip(batch, search([sentences[index] for index in batch], fixed), strict=True))
+        results.update(
+            zip(batch, search([sentences[index] for index in batch], fixed), strict=True)
+        )
     return [results[index] for index in range(len(sentences))]

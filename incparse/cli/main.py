@@ -7,6 +7,7 @@ import typer
 from incparse.cli.evaluate import evaluate
 from incparse.cli.options import say
 from incparse.cli.parse import parse
+from incparse.cli.train import TrainCommand, train
 from incparse.errors import InputError
 
 program = typer.Typer(
@@ -18,11 +19,7 @@ program = typer.Typer(
 )
 for command in (parse, evaluate):
     program.command()(command)
-
-
-@program.callback()
-def _group() -> None:
-    pass
+program.command(cls=TrainCommand)(train)
 
 
 def main() -> None:

@@ -40,7 +40,9 @@ def ordered_map(
         pool.shutdown(cancel_futures=True)
 
 
-def chunks(items: Iterable[Item], size: Callable[[Item], int], limit: float) -> Iterator[list[Item]]:
+def chunks(
+    items: Iterable[Item], size: Callable[[Item], int], limit: float
+) -> Iterator[list[Item]]:
     """Consecutive items, until their sizes add up to the limit."""
     chunk, total = [], 0
     for item in items:

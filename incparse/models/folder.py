@@ -21,8 +21,8 @@ WEIGHTS = "weights.safetensors"
 
 KINDS = {  # the module and class of each kind of network
     "paper": ("incparse.models.paper", "PaperNetwork"),
-    "default": ("incparse.models.generative", "GenerativeNetwork"),
-    "large": ("incparse.models.large", "LargeNetwork"),
+    "default": ("incparse.models.generative.network", "GenerativeNetwork"),
+    "large": ("incparse.models.generative.large", "LargeNetwork"),
     "teacher": ("incparse.models.teacher", "Teacher"),
 }
 

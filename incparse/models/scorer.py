@@ -59,3 +59,15 @@ class Scorer(Protocol):
 
     def knows(self, word: str) -> bool:
         """Whether the word is in the model's vocabulary."""
+
+
+@runtime_checkable
+class Pretrained(Protocol):
+    """A scorer over a language model that predicts words itself."""
+
+    @property
+    def language_model_weight(self) -> float:
+        """Its share in the mixture of its own and the parser's word probabilities."""
+
+    def language_model_surprisals(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
+        """Bits, for each token."""

@@ -11,7 +11,7 @@ from incparse.grammar.frontiers import Forests
 from incparse.grammar.ragged import run_starts
 from incparse.grammar.steps import EMPTY, extend
 from incparse.grammar.universe import Universe
-from incparse.models.scorer import Attachments, Scorer
+from incparse.models.scorer import Attachments, Pretrained, Scorer
 from incparse.search.beam import Constraints, Round, rounds, step_of
 from incparse.search.expectation import log_sum
 from incparse.search.timeline import Forest, Hypothesis, Moment, Timeline
@@ -33,6 +33,9 @@ def record(
     universe = scorer.universe
     words = [[*sentence.words, ""] for sentence in sentences]
     moments: list[list[Moment]] = [[] for _ in sentences]
+    own_guesses = (
+        scorer.language_model_surprisals(sentences) if isinstance(scorer, Pretrained) else []
+    )
     for position, latest in enumerate(rounds(scorer, sentences, width, constraints or {})):
         forests = _forests_of_kept(latest, universe)
         for number in np.unique(latest.kept.sentence).tolist():
@@ -41,6 +44,9 @@ def record(
             moment = _moment(latest, number, word, beam)
             if next_word_entropy:
                 moment = replace(moment, next_word_entropy=_next_word_entropy(latest, number))
+            if own_guesses and word:
+                bits = own_guesses[number].item(position)
+                moment = replace(moment, language_model_surprisal=bits)
             so_far.append(replace(moment, unknown=bool(word) and not scorer.knows(word)))
     return [
         Timeline(sentence, tuple(each[:-1]), each[-1], universe, width)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from incparse.errors import InputError
+from incparse.text.spacing import sentence_from_words
 from incparse.text.tokens import Token, check_length, split_at_spaces, tokenize
 
 
@@ -31,3 +32,9 @@ def sentence_from_text(text: str, tokenized: bool = False) -> Sentence:
 def sentence_from_tokens(words: Sequence[str]) -> Sentence:
     """A sentence that is already tokenised, such as a tree's words."""
     return sentence_from_text(" ".join(words), tokenized=True)
+
+
+def respaced(words: Sequence[str]) -> Sentence:
+    """Tokens as someone might have typed them, for a model that reads typed text."""
+    text, tokens = sentence_from_words(words)
+    return Sentence(text, tuple(tokens))

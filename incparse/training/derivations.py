@@ -13,11 +13,11 @@ from incparse.grammar.frontiers import forests_at
 from incparse.grammar.ragged import ranges
 from incparse.grammar.steps import START, Grammar, Step
 from incparse.grammar.universe import NONE, Universe, site_of
-from incparse.models.generative import GenerativeNetwork
-from incparse.models.heads import Trees
+from incparse.models.generative.cells import Composer, OpenNodes
+from incparse.models.generative.heads import Trees
+from incparse.models.generative.network import GenerativeNetwork
+from incparse.models.generative.reader import Prefixes
 from incparse.models.layers import index_on, rows_of
-from incparse.models.reader import Prefixes
-from incparse.models.recursive import Composer, OpenNodes
 
 
 class Derivation(NamedTuple):
@@ -178,7 +178,9 @@ def _compose(composer: Composer, leaves: Tensor, subtrees: np.ndarray) -> tuple[
         vectors.append(composer.phrase(total, label[level]))
         tallies.append(composer.tally(vectors[-1], parent_label[level]))
         first += len(level)
-    vector, tally = (torch.cat([*each, each[0].new_zeros(1, each[0].shape[1])]) for each in (vectors, tallies))
+    vector, tally = (
+        torch.cat([*each, each[0].new_zeros(1, each[0].shape[1])]) for each in (vectors, tallies)
+    )
     return rows_of(vector, place), rows_of(tally, place)
 
 

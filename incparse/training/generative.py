@@ -8,10 +8,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from incparse.errors import InputError
 from incparse.grammar.steps import ConnectionPath, Grammar, steps_from_tree
 from incparse.grammar.universe import Universe, count_paths
-from incparse.models.generative import SETTINGS, GenerativeNetwork
-from incparse.models.network import Settings
+from incparse.models.generative.network import SETTINGS, GenerativeNetwork
+from incparse.models.network import Network, Settings
 from incparse.training.derivations import (
     Derivation,
     StepScores,
@@ -29,6 +30,7 @@ TRAINING: Settings = {
     "word_loss": 0.5,  # the weight of words against that of tags and attachments
     "word_vectors": "",  # a pretrained language model to start the embeddings from
 }
+_CONTINUING_RATE = 1e-3
 _LEAST_SILVER_USES = 3  # a rarer path, found only in a teacher's trees, is likely its mistake
 _LEAST_BATCHES = 50  # in an epoch, so that a small treebank is learned too
 
@@ -38,7 +40,7 @@ class Material(NamedTuple):
 
     gold: Sequence[Tree]
     dev: Sequence[Tree]
-    silver: Iterable[Tree] = ()  # a teacher's trees; read more than once
+    silver: Sequence[Tree] = ()  # a teacher's trees
     gold_weight: int = 1  # how often each gold tree is seen in an epoch
 
 
@@ -62,6 +64,16 @@ def new_network(material: Material, settings: Settings) -> GenerativeNetwork:
     network.words.set_lexicon(lexicon.counts)
     if lexicon.vectors is not None:
         network.words.embedding.data.copy_(0.3 * torch.as_tensor(lexicon.vectors))
+    return network
+
+
+def continued(network: Network, settings: Settings) -> GenerativeNetwork:
+    """A trained network, to be trained further. Its sizes cannot change."""
+    if not isinstance(network, GenerativeNetwork):
+        raise InputError(f"Training cannot start from a model of the kind {network.kind}.")
+    if fixed := sorted(name for name in settings if name in SETTINGS or name == "word_vectors"):
+        raise InputError(f"With --start-from, {', '.join(fixed)} cannot be set.")
+    network.settings = network.settings | {"learning_rate": _CONTINUING_RATE} | settings
     return network
 
 

@@ -63,6 +63,7 @@ def fit(
 
     `report` is given the share of training done, and a message after each epoch.
     """
+    torch.set_flush_denormal(True)  # vanishing gradients would otherwise slow every step
     network = course.network
     optimizers = [_optimizer(group) for group in course.parameter_groups() if group["params"]]
     groups = [group for optimizer in optimizers for group in optimizer.param_groups]

@@ -7,10 +7,10 @@ import torch
 from torch import Tensor, nn
 
 from incparse.grammar.ragged import ranges
-from incparse.models.forms import CLUE_BUCKETS
+from incparse.models.generative.forms import CLUE_BUCKETS
+from incparse.models.generative.words import CASING_WIDTH, UNKNOWN, Words
 from incparse.models.layers import index_on, rows_of, silent, summed_rows, table
 from incparse.models.network import Settings
-from incparse.models.words import CASING_WIDTH, UNKNOWN, Words
 
 BOUNDARY = " "  # a token that no word can be; it follows each sentence
 

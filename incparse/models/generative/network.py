@@ -17,14 +17,14 @@ from torch import Tensor
 from incparse.grammar.frontiers import Forests, Moves, keep_above
 from incparse.grammar.steps import START
 from incparse.grammar.universe import NONE, Universe
-from incparse.models.forms import describe
-from incparse.models.heads import Attacher, Predictor, Trees
+from incparse.models.generative.cells import Composer, Opener, OpenNodes
+from incparse.models.generative.forms import describe
+from incparse.models.generative.heads import Attacher, Predictor, Trees
+from incparse.models.generative.reader import BOUNDARY, Prefixes, Reader
+from incparse.models.generative.words import WordModel, Words
 from incparse.models.layers import array, index_on, rows_of
 from incparse.models.network import Network, Settings, Vocabulary
-from incparse.models.reader import BOUNDARY, Prefixes, Reader
-from incparse.models.recursive import Composer, Opener, OpenNodes
 from incparse.models.scorer import Attachments, Prediction
-from incparse.models.words import WordModel, Words
 from incparse.text.tokenized import Sentence
 
 SETTINGS: Settings = {
@@ -246,4 +246,6 @@ def _lone_roots(
     new = OpenNodes(label, label, none + NONE, none, row, row)
     state, *keys = network.opener(new, tally, text.prefixes, above, [])
     trees = Trees(np.arange(len(label))[:, None], row, row, *keys)
-    return GenerativeStates(network, text, trees, _Nodes(label, none, tally, state), label, position)
+    return GenerativeStates(
+        network, text, trees, _Nodes(label, none, tally, state), label, position
+    )

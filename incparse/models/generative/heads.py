@@ -9,8 +9,8 @@ from torch import Tensor, nn
 
 from incparse.grammar.frontiers import Forests
 from incparse.grammar.universe import NONE, Universe
+from incparse.models.generative.reader import Prefixes
 from incparse.models.layers import index_on, rows_of, silent, summed_rows, table
-from incparse.models.reader import Prefixes
 
 _SPAN_EDGES = np.array([1, 2, 3, 4, 6, 9, 14, 22])  # a node's length, in buckets
 
@@ -84,7 +84,9 @@ class Attacher(nn.Module):
         """Each anchor's log probability; hidden vectors; and each anchor's row among those."""
         row = trees.row[forests.tree]
         query = rows_of(prefixes.attach, row + (forests.tag != self.end))
-        query = query + rows_of(self.tag, forests.tag) + self.context(rows_of(context, forests.tree))
+        query = (
+            query + rows_of(self.tag, forests.tag) + self.context(rows_of(context, forests.tree))
+        )
         frontier = trees.frontier[forests.tree]
         present = frontier != NONE
         forest, node = np.nonzero(present)[0], frontier[present]

@@ -8,7 +8,7 @@ import torch
 from torch import Tensor, nn
 
 from incparse.grammar.ragged import ranges
-from incparse.models.forms import as_bytes
+from incparse.models.generative.forms import as_bytes
 from incparse.models.layers import index_on, rows_of, summed_rows, table
 
 _EDGE = 256  # the symbol before the last byte and after the first
@@ -52,5 +52,7 @@ class Speller(nn.Module):
             banned = rows_of(self.banned, np.minimum(place[part], 1))[:, None]
             scores = (self.symbol(hidden.relu()) + banned).log_softmax(dim=2)
             wanted = index_on(total, symbols[part])[:, None, None].expand(-1, tags.shape[1], 1)
-            total = total.index_add(0, index_on(total, form[part]), scores.gather(2, wanted)[..., 0])
+            total = total.index_add(
+                0, index_on(total, form[part]), scores.gather(2, wanted)[..., 0]
+            )
         return total

@@ -16,9 +16,9 @@ import torch
 from torch import Tensor, nn
 
 from incparse.grammar.ragged import places_in_runs
-from incparse.models.forms import Casing, describe
+from incparse.models.generative.forms import Casing, describe
+from incparse.models.generative.spelling import Speller
 from incparse.models.layers import array, index_on, rows_of, silent, table
-from incparse.models.spelling import Speller
 
 UNKNOWN = 0
 BLOCK = 128  # forms in a shared class
@@ -126,7 +126,9 @@ class WordModel(nn.Module):
         scores = _below_zero(self._blocks(self.embedding) @ guess)
         within = scores.exp()[:, :, None] * self._blocks(self.lexicon)
         share = classes[self.singles :] / within.sum(dim=1).clamp(min=_TINY)
-        return torch.cat([classes[: self.singles].sum(dim=1), (within @ share[..., None]).flatten()])
+        return torch.cat(
+            [classes[: self.singles].sum(dim=1), (within @ share[..., None]).flatten()]
+        )
 
     def _blocks(self, values: Tensor) -> Tensor:
         return values[self.singles :].view(-1, BLOCK, values.shape[1])
@@ -161,7 +163,10 @@ class WordModel(nn.Module):
         letters = np.maximum(words.letters, 2)
         patterns = letters * np.log(2) + np.log1p(-3 * 0.5**letters)
         cost = np.where(words.casing == Casing.MIXED, patterns, 0).astype(np.float32)
-        return rows_of(scores.log_softmax(dim=1).flatten(0, 1), cells) - index_on(scores, cost)[:, None]
+        return (
+            rows_of(scores.log_softmax(dim=1).flatten(0, 1), cells)
+            - index_on(scores, cost)[:, None]
+        )
 
 
 def _below_zero(scores: Tensor) -> Tensor:

@@ -1,0 +1,1 @@
+"""The `default` network, and `large`, which gives it a pretrained reader."""

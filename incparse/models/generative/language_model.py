@@ -1,0 +1,119 @@
+"""A pretrained left-to-right language model, frozen: its middle layer, and its own surprisal."""
+
+import copy
+import math
+import threading
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+
+from incparse.jobs.workers import chunks
+from incparse.models.layers import array
+from incparse.models.pretrained import pretrained
+from incparse.text.tokenized import Sentence, respaced
+
+_WINDOW = 1000  # pieces read at once; a longer sentence starts afresh
+_BATCH_PIECES = 1500
+_PIECES_PER_TOKEN = 16  # more than this tell the parser nothing new
+
+
+class LanguageModel:
+    """Not a torch module: its weights are no part of ours."""
+
+    def __init__(self, name: str, layers: int) -> None:
+        self.tokenizer, self.model = pretrained(name, predicts_words=True)
+        self.model.eval().requires_grad_(False)
+        self.width: int = self.model.config.hidden_size
+        self._layers = layers
+        self._tokenizing = threading.Lock()  # a fast tokeniser is not safe to share
+
+    @cached_property
+    def _lower_layers(self) -> Any:
+        """The same weights, without the layers that only word prediction needs."""
+        lower = copy.copy(self.model.base_model)
+        lower._modules = {
+            name: part[: self._layers] if isinstance(part, nn.ModuleList) else part
+            for name, part in lower._modules.items()
+        }
+        return lower
+
+    @torch.no_grad()
+    def states(self, sentences: Sequence[Sentence]) -> Tensor:
+        """A row for each prefix of each sentence, the empty one being zeros.
+
+        Tokens are cut into pieces one by one, so that no piece holds part of a later token.
+        """
+        pieces = self._encode([each for one in sentences for each in _spaced(_as_typed(one))])
+        tokens = iter(each[-_PIECES_PER_TOKEN:] for each in pieces.input_ids)
+        sequences, rows, total = [], [], 0
+        for sentence in sentences:
+            rows.append(0)
+            sequence: list[int] = []
+            for _ in sentence.tokens:
+                sequence += next(tokens)
+                rows.append(total + len(sequence))
+            sequences.append(sequence)
+            total += len(sequence)
+        states = [state[1:] for state in self._read(self._lower_layers, sequences)[1]]
+        return torch.cat([states[0].new_zeros(1, self.width), *states])[rows]
+
+    @torch.no_grad()
+    def surprisals(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
+        """Bits for each token, from the text as typed. A piece counts for the token it starts in."""
+        typed = [_as_typed(sentence) for sentence in sentences]
+        encoded = self._encode(["".join(_spaced(sentence)) for sentence in typed])
+        head, costs = self.model.get_output_embeddings(), []
+        for window, state in zip(
+            *self._read(self.model.base_model, encoded.input_ids), strict=True
+        ):
+            costs.append(
+                nn.functional.cross_entropy(head(state[:-1]), window[1:], reduction="none")
+            )
+        bits = iter(array(torch.cat(costs)).astype(float) / math.log(2))
+        surprisals = []
+        for sentence, offsets in zip(typed, encoded.offset_mapping, strict=True):
+            ends = np.cumsum([len(token) for token in _spaced(sentence)])
+            owners = np.searchsorted(ends, [start for start, _ in offsets], side="right")
+            weights = [next(bits) for _ in offsets]
+            surprisals.append(np.bincount(np.minimum(owners, len(ends) - 1), weights, len(ends)))
+        return surprisals
+
+    def _encode(self, texts: list[str]) -> Any:
+        with self._tokenizing:
+            return self.tokenizer(
+                texts,
+                add_special_tokens=False,
+                split_special_tokens=True,
+                return_offsets_mapping=True,
+            )
+
+    def _read(self, network: Any, sequences: list[list[int]]) -> tuple[list[Tensor], list[Tensor]]:
+        """Each window of pieces, led by the start symbol, and the network's states over it."""
+        start = self.tokenizer.eos_token_id
+        windows = [
+            torch.tensor([start, *pieces[first : first + _WINDOW]], device=self.model.device)
+            for pieces in sequences
+            for first in range(0, len(pieces), _WINDOW)
+        ]
+        order = sorted(range(len(windows)), key=lambda index: len(windows[index]))
+        states = {}
+        for batch in chunks(order, lambda index: len(windows[index]), _BATCH_PIECES):
+            padded = nn.utils.rnn.pad_sequence([windows[index] for index in batch], True)
+            for index, state in zip(batch, network(padded, use_cache=False)[0], strict=True):
+                states[index] = state[: len(windows[index])]
+        return windows, [states[index] for index in range(len(windows))]
+
+
+def _as_typed(sentence: Sentence) -> Sentence:
+    return sentence if sentence.typed else respaced(sentence.words)
+
+
+def _spaced(sentence: Sentence) -> list[str]:
+    """Each token, after one space if any white space precedes it."""
+    ends = [sentence.tokens[0].start, *(token.end for token in sentence.tokens)]
+    pairs = zip(sentence.tokens, ends, strict=False)
+    return [" " * (token.start > end) + token.text for token, end in pairs]
