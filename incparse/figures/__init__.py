@@ -1,0 +1,1 @@
+"""Tree layout; SVG, DOT and TikZ; the player as plain HTML."""

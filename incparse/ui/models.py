@@ -1,0 +1,107 @@
+"""Choosing a model and a beam, and reading with them within what a shared server can afford."""
+
+from __future__ import annotations
+
+import gc
+import os
+from threading import Lock
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from incparse.errors import InputError
+from incparse.figures.glossary import explanation
+from incparse.jobs.workers import limit_threads
+from incparse.locations import shipped_models
+from incparse.search.widths import WIDE
+from incparse.ui.page import is_local
+
+if TYPE_CHECKING:
+    from incparse.parser import Parser
+    from incparse.search.constraints import Constraint
+    from incparse.search.timeline import Timeline
+    from incparse.text.tokenized import Sentence
+
+BEAMS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500)
+SERVED_TOKENS = 500  # the longest sentence that a visitor may send
+SERVED_TREES, LOCAL_TREES = 8_000, 50_000  # tokens times the beam
+
+_MODEL_HELP = (
+    "**default** knows words, and gives surprisal. **large** adds a pretrained language model. "
+    "**paper** is the network of Costa and others (2001), which sees only tags."
+)
+# Searches take turns: side by side, they would only fight over the interpreter.
+SEARCHING = Lock()
+
+
+def choose_model(key: str = "model", label: str = "Model") -> str:
+    """A shipped model's name. The choice is kept from page to page."""
+    names = list(shipped_models())
+    if st.session_state.get(key) not in names:
+        st.session_state[key] = names[0]
+    return str(st.selectbox(label, names, key=key, help=_MODEL_HELP, persist_state="session"))
+
+
+def choose_beam(key: str = "beam") -> int:
+    """A width from a link is offered too, if it is within the slider's ends."""
+    width = min(max(st.session_state.get(key, WIDE), BEAMS[0]), BEAMS[-1])
+    st.session_state[key] = width
+    offered = st.session_state.setdefault(f"{key} widths", set(BEAMS))
+    offered.add(width)
+    chosen = st.select_slider(
+        "Beam", sorted(offered), key=key, help=explanation("beam"), persist_state="session"
+    )
+    return int(chosen)  # type: ignore[arg-type]
+
+
+@st.cache_resource(max_entries=4, show_spinner="Loading the model…")
+def load_parser(model: str) -> Parser:
+    """One Parser for all visitors. Only the machine's owner may name a folder, or download."""
+    if not is_local():
+        os.environ["HF_HUB_OFFLINE"] = "1"
+        if model not in shipped_models():
+            raise InputError(f"This server has the models {', '.join(shipped_models())}.")
+    limit_threads()
+    from incparse.parser import load
+
+    try:
+        parser = load(model)
+    except InputError as error:
+        if is_local():
+            raise
+        raise InputError(
+            f"The model {model} is not set up on this server; choose another. Its owner can set "
+            f"it up by running this once: echo Hello | incparse parse --model {model}"
+        ) from error
+    gc.freeze()  # spares every later collection a walk through torch and the grammar
+    return parser
+
+
+def affordable_beam(sentence: Sentence, beam: int) -> int:
+    """The beam, narrowed for a long sentence. Raises InputError if it is too long to serve."""
+    tokens = len(sentence.tokens)
+    if tokens > SERVED_TOKENS and not is_local():
+        raise InputError(
+            f"This server reads sentences of up to {SERVED_TOKENS} words and punctuation marks; "
+            f"this one has {tokens:,}. Run `incparse app` on your own machine for longer ones."
+        )
+    return min(beam, BEAMS[-1], (LOCAL_TREES if is_local() else SERVED_TREES) // tokens)
+
+
+def search(
+    sentence: Sentence, model: str, beam: int, constraint: Constraint | None = None
+) -> Timeline:
+    """Not cached. `Timeline.width` says which beam could be afforded."""
+    width, parser = affordable_beam(sentence, beam), load_parser(model)
+    with SEARCHING:
+        return parser.timelines([sentence], width, {0: constraint} if constraint else {})[0]
+
+
+@st.cache_resource(max_entries=12 if is_local() else 48, ttl="1h", show_spinner="Reading…")
+def _timeline(_sentence: Sentence, text: str, typed: bool, model: str, beam: int) -> Timeline:
+    return search(_sentence, model, beam)
+
+
+def read(sentence: Sentence, model: str, beam: int) -> Timeline:
+    """Like `search`, but recent sentences are remembered."""
+    return _timeline(sentence, sentence.text, sentence.typed, model, beam)
