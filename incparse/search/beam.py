@@ -162,9 +162,12 @@ def _forbid(candidates: Candidates, frontiers: Frontiers, constraints: Constrain
             rows = np.flatnonzero(
                 (candidates.sentence == sentence) & (candidates.tag != universe.end)
             )
-            starts = frontiers.starts[candidates.tree[rows], candidates.depth[rows]]
+            tree, depth = candidates.tree[rows], candidates.depth[rows]
+            starts = np.pad(frontiers.starts, [(0, 0), (0, 1)], constant_values=NONE)
             wraps = universe.shapes.wrap[candidates.path[rows], 0] != NONE
-            candidates.score[rows[~constraint.allows(frontiers.position, starts, wraps)]] = -np.inf
+            closed = starts[tree, np.where(wraps, depth, depth + 1)]
+            allowed = constraint.allows(frontiers.position, starts[tree, depth], closed)
+            candidates.score[rows[~allowed]] = -np.inf
 
 
 def _with_fallbacks(

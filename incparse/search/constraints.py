@@ -15,14 +15,17 @@ class Constraint:
     tags: Mapping[int, Collection[Label]] = field(default_factory=dict)  # the tags allowed
     phrases: Sequence[tuple[int, int]] = ()  # tokens[start:end] must be a constituent
 
-    def allows(self, position: int, starts: np.ndarray, wraps: np.ndarray | bool) -> np.ndarray:
-        """Whether the token may join anchors that begin at `starts`, by wrapping or not."""
+    def allows(self, position: int, starts: np.ndarray, closed: np.ndarray) -> np.ndarray:
+        """Whether the token may join anchors that begin at `starts`.
+
+        `closed` is where the highest phrase that it would close begins.
+        """
         allowed = np.ones(len(starts), bool)
         for start, end in self.phrases:
             if start < position < end:
                 allowed &= starts >= start
             elif position == end and end - start > 1:
-                allowed &= (starts < start) | ((starts == start) & wraps)
+                allowed &= (starts < start) | (closed == start)
         return allowed
 
 
