@@ -101,9 +101,10 @@ class Tree(NamedTuple):
 
     def __str__(self) -> str:
         """Bracketed, on one line."""
-        return self.fold(
+        bracketed: str = self.fold(
             lambda node, children: f"({node.label} {' '.join(children) or escape(node.word)})"
         )
+        return bracketed.replace("\\)", "\\ )")  # nltk would take the bracket to be escaped
 
     def __repr__(self) -> str:
         return f"<Tree {self}>"
