@@ -46,6 +46,8 @@ class PaperNetwork(Network):
         if universe.grammar is not Grammar.EAGER:
             raise ValueError("the paper's network needs the eager grammar")
         self.universe = universe
+        self._most_tags = min(max(settings["tags_proposed"], 1), len(universe.tags) - 1)
+        self._least_odds = min(settings["tag_odds"], 1)
         self.tagger = Tagger(settings, vocabulary, len(universe.tags) - 1)
         self.recursive = RecursiveNetwork(
             len(universe.labels), universe.end, settings["components"], settings["child_blocks"]
@@ -69,9 +71,9 @@ class PaperNetwork(Network):
         """[sentences, positions, tags]: the likely tags of each word, then END alone."""
         codes = [np.array([self.tagger.encode(word) for word in each.words]) for each in sentences]
         scores = self.tagger(codes)
-        best = scores.topk(min(self.settings["tags_proposed"], scores.shape[2])).values
-        least = torch.maximum(best[..., -1:], best[..., :1] + np.log(self.settings["tag_odds"]))
-        likely = scores.masked_fill(scores < least, -np.inf).numpy()
+        best = scores.topk(self._most_tags).values
+        unlikely = (scores < best[..., -1:]) | ((scores - best[..., :1]).exp() < self._least_odds)
+        likely = scores.masked_fill(unlikely, -np.inf).numpy()
         proposed = np.pad(likely, [(0, 0), (0, 1), (0, 1)], constant_values=-np.inf)
         for tags, words in zip(proposed, codes, strict=True):
             tags[len(words)] = -np.inf

@@ -59,6 +59,11 @@ def rows(table: Tensor, indices: np.ndarray) -> Tensor:
     return table.index_select(0, torch.from_numpy(indices))
 
 
+def _tanh(inputs: Tensor) -> Tensor:
+    """Overwrites its argument. On some processors torch's own tanh takes five times as long."""
+    return inputs.mul_(2).sigmoid_().mul(2).sub_(1)
+
+
 def _with_rows(table: Tensor, indices: np.ndarray, values: Tensor) -> Tensor:
     return table.index_copy(0, torch.from_numpy(indices), values)
 
@@ -74,7 +79,7 @@ class RecursiveNetwork(nn.Module):
         # Near the identity, so that from the first batch a deep anchor is heard at the root.
         noise = 0.5 * torch.randn(blocks, components, components) / components**0.5
         self.child_weights = nn.Parameter(0.5 * torch.eye(components) + noise)
-        self.read_out = nn.Parameter(torch.randn(components) / components**0.5)
+        self.read_out = nn.Parameter(12 * torch.randn(components) / components**0.5)
 
     def child_terms(self, inputs: Tensor, slots: np.ndarray) -> Tensor:
         """What nodes with these inputs add to their parents' inputs."""
@@ -167,8 +172,8 @@ class RecursiveNetwork(nn.Module):
                 return np.concatenate(places), torch.cat(scores)
             socket, place, state = socket[climbing], place[climbing], np.arange(len(climbing))
             pairs = zip(groups, weights, strict=True)
-            terms = torch.cat([group @ weight for group, weight in pairs if len(group)])
-            states = terms.add_(rows(sockets.terms, socket)).tanh_()
+            terms = torch.cat([group @ weight for group, weight in pairs if group.numel()])
+            states = _tanh(terms.add_(rows(sockets.terms, socket)))
             socket = sockets.above[socket]
 
     def _under(self, inputs: Tensor, chains: np.ndarray) -> Tensor:

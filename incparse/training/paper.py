@@ -19,7 +19,7 @@ from incparse.models.tagger import UNKNOWN, tagger_vocabulary
 from incparse.training.loop import Scores, batches_by_length
 from incparse.trees.tree import Tree
 
-_BATCH_WORDS = 600
+_BATCH_WORDS = 300
 _SURE_RIVAL = 0.05  # a candidate this probable always takes part in the gradient
 _LOWER_CASE = 0.15  # the share of sentences that the tagger reads in lower case
 _HIDDEN_WORDS = 0.05  # the share of words that it must tag by spelling and context alone
@@ -56,10 +56,15 @@ class PaperCourse:
         self._dev = [self._lesson(tree) for tree in dev]
 
     def parameter_groups(self) -> list[dict[str, Any]]:
-        network = self.network
+        recursive, tagger = self.network.recursive, self.network.tagger
         return [
-            {"params": list(network.recursive.parameters()), "lr": 1e-2, "weight_decay": 0},
-            {"params": list(network.tagger.parameters()), "lr": 1e-2, "weight_decay": 0.02},
+            {
+                "params": [recursive.label_weights, recursive.read_out],
+                "lr": 2e-2,
+                "weight_decay": 0,
+            },
+            {"params": [recursive.child_weights], "lr": 7e-3, "weight_decay": 0},
+            {"params": list(tagger.parameters()), "lr": 6e-3, "weight_decay": 0.02},
         ]
 
     def batches(self, random: np.random.Generator) -> list[list[Lesson]]:
