@@ -1,0 +1,55 @@
+import pytest
+import torch
+
+from incparse.training import loop
+from incparse.training.paper import PaperCourse
+
+
+@pytest.fixture
+def new_course(textbook):
+    def build():
+        torch.manual_seed(0)
+        return PaperCourse(textbook, textbook[::5], {"tagger_hidden": 16})
+
+    return build
+
+
+def weights(course):
+    return torch.cat([value.flatten() for value in course.network.state_dict().values()])
+
+
+def test_training_learns_to_rank_and_to_tag(new_course, tmp_path):
+    course = new_course()
+    with torch.no_grad():
+        before = course.validate()
+    after = loop.fit(course, 15, 0, tmp_path)
+    assert after["first_position"] > max(70, before["first_position"] + 20)
+    assert after["tag_accuracy"] > before["tag_accuracy"] + 50
+
+
+def test_an_interrupted_run_goes_on_to_the_same_weights(new_course, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    whole, resumed, reported = new_course(), new_course(), []
+    loop.fit(whole, 2, 5, tmp_path / "whole")
+
+    def interrupt(done, message):
+        if done > 0.7:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        loop.fit(new_course(), 2, 5, tmp_path / "broken", interrupt)
+    loop.fit(resumed, 2, 5, tmp_path / "broken", lambda done, message: reported.append(done))
+    assert min(reported) > 0.7
+    assert torch.equal(weights(resumed), weights(whole))
+
+
+def test_the_epoch_with_the_best_dev_score_is_kept(new_course, tmp_path):
+    course, ranks, snapshots = new_course(), iter([3.0, 1.0, 2.0]), []
+
+    def validate():
+        snapshots.append(weights(course))
+        return {"mean_rank": next(ranks)}
+
+    course.validate = validate
+    assert loop.fit(course, 3, 0, tmp_path) == {"mean_rank": 1.0}
+    assert [torch.equal(weights(course), each) for each in snapshots] == [False, True, False]

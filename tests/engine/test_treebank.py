@@ -1,0 +1,127 @@
+import nltk
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from incparse.errors import InputError
+from incparse.trees.brackets import MAX_DEPTH, tree_from_string
+from incparse.trees.cleaning import clean
+from incparse.trees.tree import nltk_from_tree
+from incparse.trees.treebank import Treebank, read_treebank
+from tests.strategies import treebanks, trees
+
+DOG = "(S (NP (DT The) (NN dog)) (VP (VBD barked)))"
+CAT = "(S (NP (NNS Cats)) (VP (VBP sleep)))"
+
+
+def read(text):
+    treebank = Treebank()
+    treebank.add("sample.mrg", text.encode())
+    return treebank
+
+
+@given(trees(words=["a", "(", "f(x)", "é", "1/2", "\\"]))
+def test_a_printed_tree_reads_back_the_same_here_and_in_nltk(tree):
+    assert tree_from_string(str(tree)) == tree
+    assert nltk.Tree.fromstring(str(tree)) == nltk_from_tree(tree)
+
+
+@given(treebanks(), st.sampled_from(["\n", "\r\n", "\r"]), st.sampled_from([None, "", "ROOT"]))
+def test_layout_line_ends_and_wrappers_change_no_tree(gold, line_end, wrapper):
+    wrapped = [nltk_from_tree(tree) for tree in gold]
+    if wrapper is not None:
+        wrapped = [nltk.Tree(wrapper, [tree]) for tree in wrapped]
+    text = "\ufeffMy trees\n\n" + "\n\n".join(tree.pformat(margin=20) for tree in wrapped)
+    assert read(text.replace("\n", line_end)).trees == gold
+
+
+def test_trees_may_share_a_line_or_go_unindented():
+    unindented = DOG.replace(" (", "\n(")
+    assert list(map(str, read(f"{DOG} {CAT}\n{unindented}\n{CAT}").trees)) == [DOG, CAT] * 2
+
+
+@pytest.mark.parametrize(
+    ("raw", "cleaned"),
+    [
+        ("( (S (NP-SBJ-1 (-NONE- *)) (VP=2 (VB Go))) )", "(S (VP (VB Go)))"),
+        ("(TOP (VP (VB go) (ADVP|PRT (RB-TMP up))))", "(VP (VB go) (ADVP (RB up)))"),
+        ("(TITLE (NP (NNS Mice)) (. .))", "(X (NP (NNS Mice)) (. .))"),
+        ("(NP (CODE <p>) (PRO$ my) (REF (NN cat)) (SU /))", "(NP (PRP$ my) (NN cat))"),
+        (
+            "(NP (CODE -LRB-) (NN sic) (CODE <$$bracket>))",
+            "(NP (-LRB- -LRB-) (NN sic) (-RRB- ]))",
+        ),
+        ('(NP (" ") (NN art) (" "))', "(NP (`` \") (NN art) ('' \"))"),
+        (r"(NP (NNP ORSQUOHara) (CD 1\/2) (CD 9$$11))", "(NP (NNP O'Hara) (CD 1/2) (CD 9/11))"),
+    ],
+)
+def test_cleaning_leaves_the_words_a_reader_sees_under_plain_labels(raw, cleaned):
+    assert str(clean(tree_from_string(raw))) == cleaned
+    assert str(clean(tree_from_string(cleaned))) == cleaned
+
+
+def test_a_tree_of_nothing_but_mark_up_is_passed_over():
+    treebank = read(f"( (CODE <doc>) )\n{DOG}")
+    assert [(str(tree), line) for tree, _, line in treebank.entries] == [(DOG, 2)]
+    assert not treebank.malformed
+
+
+@pytest.mark.parametrize(
+    ("bad", "cause"),
+    [
+        (DOG[:-1], "closing bracket is missing"),
+        (DOG + ")", "closing bracket too many"),
+        ("(S (NP (DT The) dog))", "'dog' has no tag"),
+        ("(S (NNP New York))", "one word"),
+        ("(S ())", "one word"),
+        ("(S " * (MAX_DEPTH + 1) + "a" + ")" * (MAX_DEPTH + 1), "5,000 levels"),
+    ],
+    ids=lambda text: text[:30],
+)
+def test_a_malformed_tree_is_reported_and_the_others_are_kept(bad, cause):
+    treebank = read(f"{CAT}\n\n{bad}\n{DOG}\n")
+    assert list(map(str, treebank.trees)) == [CAT, DOG]
+    (malformed,) = treebank.malformed
+    assert str(malformed).startswith("sample.mrg, line 3: ")
+    assert cause in malformed.cause
+
+
+@given(trees(), st.booleans(), st.data())
+def test_a_file_that_stops_inside_a_tree_is_an_error_that_names_it(tree, indented, data):
+    text = nltk_from_tree(tree).pformat(margin=20) if indented else str(tree)
+    cut = data.draw(st.integers(1, len(text) - 1))
+    with pytest.raises(InputError, match=r"sample\.mrg stops in the middle .* line 2"):
+        read(f"{DOG}\n{text[:cut]}")
+
+
+def test_a_tree_deeper_than_python_recurses_is_read_and_printed():
+    text = "(S (NN a) " * 3000 + "(NN z)" + ")" * 3000
+    (tree,) = read(text).trees
+    assert str(tree) == text
+    assert len(tree.spans()) == 3000
+
+
+def test_a_folder_gives_its_treebank_files_at_any_depth(tmp_path):
+    (tmp_path / "news").mkdir()
+    (tmp_path / "a.MRG").write_text(DOG)
+    (tmp_path / "news" / "b.ptb").write_text(CAT)
+    (tmp_path / "notes.txt").write_text("(not a tree")
+    assert list(map(str, read_treebank([tmp_path]).trees)) == [DOG, CAT]
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (None, "no such file"),
+        (b"", "no bracketed tree"),
+        (b"The dog barked.", "no bracketed tree"),
+        (DOG.encode("utf-16"), "not UTF-8"),
+    ],
+)
+def test_an_unusable_file_is_named_with_the_cause(tmp_path, content, cause):
+    file = tmp_path / "mine.mrg"
+    if content is not None:
+        file.write_bytes(content)
+    with pytest.raises(InputError, match=cause) as error:
+        read_treebank([file])
+    assert "mine.mrg" in str(error.value)
