@@ -6,6 +6,30 @@ from typing import NamedTuple
 
 from incparse.locations import home
 
+SPLITS = ("train", "dev", "test")
+
+
+class Corpus(NamedTuple):
+    title: str
+    credit: str
+    licence: str
+
+
+CORPORA = {
+    "masc": Corpus(
+        "MASC", "Nancy Ide and the American National Corpus project", "free for any use"
+    ),
+    "gum": Corpus(
+        "GUM",
+        "Amir Zeldes and the GUM annotators",
+        "annotations CC BY 4.0; texts CC BY, CC BY-SA or public",
+    ),
+    "craft": Corpus("CRAFT", "University of Colorado", "CC BY 3.0"),
+    "wsj_sample": Corpus(
+        "WSJ sample", "Marcus, Santorini and Marcinkiewicz", "non-commercial use only, © LDC 1995"
+    ),
+}
+
 
 class Listing(NamedTuple):
     file: str  # corpus/split/name

@@ -1,4 +1,4 @@
-"""Cleaned trees from files and folders."""
+"""Cleaned trees from files, folders and zips."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from incparse.errors import InputError
+from incparse.trees.archives import files_in_zip
 from incparse.trees.brackets import Malformed, trees_from_text
 from incparse.trees.cleaning import clean
 from incparse.trees.tree import Tree
@@ -33,7 +34,11 @@ class Treebank:
         return [entry.tree for entry in self.entries]
 
     def add(self, file: str, content: bytes) -> None:
-        """Read one file's trees. Those that hold only mark-up are passed over."""
+        """Read one file's trees, or a zip's. Those that hold only mark-up are passed over."""
+        if file.lower().endswith(".zip"):
+            for name, member in files_in_zip(file, content, SUFFIXES):
+                self.add(name, member)
+            return
         try:
             text = content.decode("utf-8-sig")
         except UnicodeDecodeError as error:
@@ -63,11 +68,15 @@ def treebank_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def read_treebank(paths: Iterable[Path]) -> Treebank:
+    return treebank_from_contents((str(file), file.read_bytes()) for file in treebank_files(paths))
+
+
+def treebank_from_contents(contents: Iterable[tuple[str, bytes]]) -> Treebank:
+    """Each file as its name and its bytes."""
     treebank = Treebank()
-    files = treebank_files(paths)
-    for file in files:
-        treebank.add(str(file), file.read_bytes())
+    for file, content in contents:
+        treebank.add(file, content)
     if not treebank.entries:
         cause = f" ({treebank.malformed[0]})" if treebank.malformed else ""
-        raise InputError(f"no bracketed tree found in {', '.join(map(str, files[:3]))}{cause}")
+        raise InputError(f"no bracketed tree found in {', '.join([*treebank.hashes][:3])}{cause}")
     return treebank
