@@ -11,10 +11,13 @@ import typer
 from incparse.cli.options import Beam, Jobs, Model, load_parser, progress, say
 from incparse.errors import InputError
 from incparse.jobs.files import whole_file
+from incparse.jobs.workers import limit_threads
+from incparse.locations import shipped_models
 from incparse.search.widths import WIDE, WIDEST
 
 if TYPE_CHECKING:
     from incparse.evaluation.cases import Run
+    from incparse.parser import Parser
 
 Sample = Annotated[
     int | None, typer.Option(min=1, metavar="N", help="Only N sentences, evenly spaced.")
@@ -48,13 +51,14 @@ def evaluate(
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
     """Score a parser against gold trees, and say where and why it went wrong."""
+    limit_threads()
     from incparse.cli.printing import print_comparison, print_report
     from incparse.evaluation.cases import sampled, with_parses
     from incparse.evaluation.comparison import compare
     from incparse.evaluation.report import report
-    from incparse.evaluation.saving import json_from_run
+    from incparse.evaluation.saving import is_saved_run, json_from_run
 
-    if save and (not _is_saved_run(save) or not save.parent.is_dir()):
+    if save and (not is_saved_run(save) or not save.parent.is_dir()):
         raise InputError(f"--save needs a name ending in .json, in a folder that exists: {save}")
     if parses and gold_tags:
         raise InputError("--gold-tags is for a model; the trees of --parses have their own tags.")
@@ -62,19 +66,19 @@ def evaluate(
     gold = sampled(whole, sample)
 
     def from_file(file: Path) -> Run:
-        if _is_saved_run(file):
+        if is_saved_run(file):
             return sampled(read_gold([file]), sample)
         return sampled(with_parses(whole, str(file), file.read_bytes()), sample)
 
-    rival = from_file(Path(against)) if against and Path(against).is_file() else None
-    if against and not rival:
-        rival = run_model(against, gold, against_beam or beam, gold_tags, jobs)
-    elif against_beam and not rival:
-        rival = run_model(model, gold, against_beam, gold_tags, jobs)
-    if parses:
-        run = from_file(parses)
-    else:
-        run = gold if gold.parser else run_model(model, gold, beam, gold_tags, jobs)
+    parser = None if parses or gold.parser else load_parser(model)
+    run, rival = from_file(parses) if parses else gold, None
+    if against and Path(against).is_file():
+        rival = from_file(Path(against))
+    elif against or against_beam:
+        other = load_parser(against or gold.parser or model)
+        rival = run_model(other, gold, against_beam or beam, gold_tags, jobs)
+    if parser:
+        run = run_model(parser, gold, beam, gold_tags, jobs)
     if save:
         with whole_file(save) as partial:
             partial.write_text(json_from_run(run), encoding="utf-8")
@@ -89,10 +93,10 @@ def evaluate(
 
 def read_gold(paths: list[Path]) -> Run:
     from incparse.evaluation.cases import unparsed_run
-    from incparse.evaluation.saving import run_from_json
+    from incparse.evaluation.saving import is_saved_run, run_from_json
     from incparse.trees.treebank import read_treebank
 
-    if len(paths) == 1 and _is_saved_run(paths[0]):
+    if len(paths) == 1 and is_saved_run(paths[0]):
         return run_from_json(str(paths[0]), paths[0].read_bytes())
     gold = unparsed_run(read_treebank(paths))
     for malformed in gold.malformed:
@@ -100,13 +104,10 @@ def read_gold(paths: list[Path]) -> Run:
     return gold
 
 
-def run_model(model: str, gold: Run, beam: int, gold_tags: bool, jobs: int) -> Run:
-    parser = load_parser(model)
+def run_model(parser: Parser, gold: Run, beam: int, gold_tags: bool, jobs: int) -> Run:
     from incparse.evaluation.running import run_parser
 
+    shipped = parser.folder in shipped_models().values()
+    name = parser.folder.name if shipped else str(parser.folder)
     with progress(f"Parsing with {parser.folder.name}", len(gold.cases)) as show:
-        return run_parser(parser, model, gold, beam, gold_tags, jobs, show)
-
-
-def _is_saved_run(file: Path) -> bool:
-    return file.suffix.lower() == ".json"
+        return run_parser(parser, name, gold, beam, gold_tags, jobs, show)

@@ -4,9 +4,14 @@ import sys
 
 import typer
 
+from incparse.cli.app import app
+from incparse.cli.data import data
 from incparse.cli.evaluate import evaluate
+from incparse.cli.measure import measure
 from incparse.cli.options import say
 from incparse.cli.parse import parse
+from incparse.cli.records import records
+from incparse.cli.suite import suite
 from incparse.cli.train import TrainCommand, train
 from incparse.errors import InputError
 
@@ -17,7 +22,7 @@ program = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (parse, evaluate):
+for command in (app, parse, measure, evaluate, suite, data, records):
     program.command()(command)
 program.command(cls=TrainCommand)(train)
 

@@ -50,4 +50,4 @@ def print_comparison(comparison: Row) -> None:
 
 def _section(title: str, table: pd.DataFrame) -> None:
     if not table.empty:
-        print(f"\n{title}\n{table.to_string(index=False, float_format='{:.2f}'.format)}")
+        print(f"\n{title}\n{table.to_string(index=False, na_rep='', float_format='{:.2f}'.format)}")

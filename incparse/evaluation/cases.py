@@ -11,12 +11,13 @@ from incparse.evaluation.causes import FirstError
 from incparse.evaluation.mistakes import Mistake, mistakes
 from incparse.evaluation.parseval import Tally, tally
 from incparse.evaluation.ranks import WordRank
-from incparse.text.tokens import plain_form
+from incparse.locations import home
+from incparse.text.tokens import MAX_TOKENS, plain_form
 from incparse.trees.brackets import Malformed, tree_from_string, trees_from_text
 from incparse.trees.cleaning import clean
 from incparse.trees.manifest import genres_by_hash
 from incparse.trees.tree import Tree
-from incparse.trees.treebank import Treebank
+from incparse.trees.treebank import Treebank, treebank_from_contents
 
 Item = TypeVar("Item")
 
@@ -35,6 +36,9 @@ class Case:
     failure: str = ""
     ranks: tuple[WordRank, ...] = ()  # one for each word, from an incremental model
     first_error: FirstError | None = None
+
+    def unparsed(self) -> "Case":
+        return Case(self.file, self.line, self.genre, self.gold)
 
     @cached_property
     def gold_tree(self) -> Tree:
@@ -91,6 +95,14 @@ def unparsed_run(treebank: Treebank) -> Run:
     return Run("", cases, malformed=[str(each) for each in treebank.malformed])
 
 
+def sample_run() -> Run:
+    """The project's own sentences, with model-labelled trees. Each file is one genre."""
+    files = sorted((home() / "assets" / "sentences").glob("sample_*.mrg"))
+    genres = {file.name: file.stem.removeprefix("sample_") for file in files}
+    run = unparsed_run(treebank_from_contents((file.name, file.read_bytes()) for file in files))
+    return replace(run, cases=[replace(case, genre=genres[case.file]) for case in run.cases])
+
+
 def evenly_spaced(items: Sequence[Item], count: int) -> list[Item]:
     count = min(count, len(items))
     return [items[place * len(items) // count] for place in range(count)]
@@ -123,18 +135,20 @@ def with_parses(run: Run, file: str, content: bytes) -> Run:
             f"{file} holds {len(parses):,} trees, but the treebank has {len(run.cases):,}.{where} "
             "Give one tree for each sentence, or an empty line where the parser failed."
         )
-    return Run(PurePath(file).name, cases, malformed=run.malformed)
+    return Run(PurePath(file).name, cases, malformed=run.malformed, sampled_from=run.sampled_from)
 
 
 def _with_parse(case: Case, parse: Tree | None) -> Case:
-    bare = Case(case.file, case.line, case.genre, case.gold)
+    bare = case.unparsed()
     if parse is None:
         return replace(bare, failure="no parse")
-    if plain_words(parse.words()) != plain_words(case.words):
+    if len(case.words) > MAX_TOKENS:
+        return replace(bare, failure=f"the sentence is over the limit of {MAX_TOKENS:,} tokens")
+    if _plain_words(parse.words()) != _plain_words(case.words):
         return replace(bare, failure=f"the words differ: {' '.join(parse.words())}")
     return replace(bare, parse=str(parse))
 
 
-def plain_words(words: Sequence[str]) -> list[str]:
+def _plain_words(words: Sequence[str]) -> list[str]:
     """Parsers respell quotes and dashes."""
     return [plain_form(word) for word in words]

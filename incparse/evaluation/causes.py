@@ -1,22 +1,7 @@
-"""Follow each gold derivation beside the beam, to find the word where it was lost, and why.
+"""Why a parse is wrong: what became of the right tree."""
 
-A tree counts as right while it has the gold phrases. It may differ in tags, and in where a
-punctuation mark hangs, since PARSEVAL sees neither and neither should take the blame.
-"""
-
-from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
-
-import numpy as np
-
-from incparse.evaluation.parseval import PUNCTUATION
-from incparse.grammar.steps import Step, steps_from_tree
-from incparse.grammar.universe import Universe
-from incparse.search.beam import Parse, Round, step_of
-from incparse.search.following import Followed
-
-_TOLERANCE = 1e-3  # log probabilities of one tree differ this little between batches
 
 
 class Cause(StrEnum):
@@ -35,76 +20,3 @@ class FirstError(NamedTuple):
     parted: int  # where the chosen parse first took a wrong step
     wrong_anchor: bool  # whether that step joined the wrong node, or the right one by a wrong path
     search_error: bool  # whether the gold tree would have won had it been kept
-
-
-class _Loss(NamedTuple):
-    cause: Cause
-    word: int
-    rank: int = 0
-
-
-def agrees(step: Step, gold: Step) -> bool:
-    """Whether the two steps build the same phrases."""
-    path = gold.path
-    if step.path.wrap != path.wrap or step.path.descent != path.descent:
-        return False
-    return step.depth == gold.depth or (path.foot in PUNCTUATION and not path.wrap + path.descent)
-
-
-class Pursuit:
-    """Show it each round of a search over the sentences whose gold derivations were followed."""
-
-    def __init__(self, universe: Universe, followed: Sequence[Sequence[Followed]]) -> None:
-        self.universe, self.followed = universe, followed
-        self.right = np.ones(len(followed), bool)  # for each tree in the beams
-        self.losses: dict[int, _Loss] = {}
-        self.final_ranks: dict[int, int] = {}
-
-    def watch(self, latest: Round) -> None:
-        kept, position = latest.kept, latest.before.frontiers.position
-        right = self.right[kept.tree]
-        for place in np.flatnonzero(right).tolist():
-            step = step_of(self.universe, kept, latest.fallbacks, place)
-            right[place] = agrees(step, self.followed[kept.sentence[place]][position].step)
-        for number in np.setdiff1d(latest.before.sentence[self.right], kept.sentence[right]):
-            self.losses[int(number)] = self._loss(latest, int(number))
-        ended = kept.tag == self.universe.end
-        for place in np.flatnonzero(right & ended).tolist():
-            number = kept.sentence.item(place)
-            self.final_ranks.setdefault(number, place - int(kept.sentence.searchsorted(number)) + 1)
-        self.right = right[~ended]
-
-    def _loss(self, latest: Round, number: int) -> _Loss:
-        position, forests = latest.before.frontiers.position, latest.forests
-        gold = self.followed[number][position]
-        if gold.forest.index(gold.step) is None:
-            return _Loss(Cause.PATH, position)
-        considered = forests.tag[latest.before.sentence[forests.tree] == number]
-        if self.universe.label_id(gold.step.path.foot) not in considered:
-            return _Loss(Cause.TAG, position)
-        scored = latest.scored.take(np.flatnonzero(latest.scored.sentence == number))
-        # A tree that was dropped before its path was scored has only the gold tree's score.
-        right_scores = [
-            scored.score[place]
-            for place in np.flatnonzero(self.right[scored.tree]).tolist()
-            if agrees(step_of(self.universe, scored, {}, place), gold.step)
-        ]
-        score = max([gold.log_probability, *right_scores])
-        return _Loss(Cause.PRUNED, position, 1 + int((scored.score > score + _TOLERANCE).sum()))
-
-    def first_error(self, number: int, best: Parse) -> FirstError | None:
-        """Once the search has ended. None if the best parse took no wrong step."""
-        gold = self.followed[number]
-        taken = steps_from_tree(best.tree, self.universe.grammar)
-        wrong = (word for word, step in enumerate(taken) if not agrees(step, gold[word].step))
-        parted = next(wrong, None)
-        if parted is None:
-            return None
-        loss = self.losses.get(number) or _Loss(Cause.OUTSCORED, parted, self.final_ranks[number])
-        possible = all(each.forest.index(each.step) is not None for each in gold)
-        return FirstError(
-            *loss,
-            parted=parted,
-            wrong_anchor=taken[parted].depth != gold[parted].step.depth,
-            search_error=possible and gold[-1].log_probability > best.log_probability + _TOLERANCE,
-        )

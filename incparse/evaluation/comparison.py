@@ -7,6 +7,7 @@ from incparse.evaluation.cases import Run
 from incparse.evaluation.report import GROUPINGS, Row, groups, mistake_rows
 
 RESAMPLES = 2_000
+FEWEST_SENTENCES = 20  # with fewer, a bootstrap interval is too narrow, so none is given
 
 
 def compare(first: Run, second: Run) -> Row:
@@ -42,13 +43,17 @@ def advantages(first: Run, second: Run) -> np.ndarray:
     return _advantages(_paired_counts(first, second))
 
 
-def _paired_counts(first: Run, second: Run) -> np.ndarray:
-    """[sentences, run, (matched in both trees, brackets in both trees)]."""
+def check_same_gold(first: Run, second: Run) -> None:
     if [case.gold for case in first.cases] != [case.gold for case in second.cases]:
         raise InputError(
-            f"{first.title} and {second.title} were not run on the same gold trees "
-            f"({len(first.cases):,} and {len(second.cases):,} sentences)."
+            f"The run of {second.title} is not on the same gold trees: it has "
+            f"{len(second.cases):,} sentences, and the other has {len(first.cases):,}."
         )
+
+
+def _paired_counts(first: Run, second: Run) -> np.ndarray:
+    """[sentences, run, (matched in both trees, brackets in both trees)]."""
+    check_same_gold(first, second)
     return np.array(
         [
             [(2 * case.tally.matched, case.tally.gold + case.tally.proposed) for case in pair]
@@ -83,8 +88,8 @@ def _difference(counts: np.ndarray) -> Row:
         "first_f1": first,
         "second_f1": second,
         "difference": first - second,
-        "low": low,
-        "high": high,
+        "low": low if size >= FEWEST_SENTENCES else None,
+        "high": high if size >= FEWEST_SENTENCES else None,
         "first_wins": int((advantage > 0).sum()),
         "second_wins": int((advantage < 0).sum()),
     }

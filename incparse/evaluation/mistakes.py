@@ -164,7 +164,7 @@ def _mendings(
     wrong: dict[_Node, None], phrases: list[_Node]
 ) -> Iterator[tuple[Stretch, tuple[_Node, ...]]]:
     """Wrong phrases that would be mended if a stretch of words moved out of the longer one."""
-    at_edge = defaultdict(list)
+    at_edge: dict[tuple[bool, Label, int | None, int | None], list[_Node]] = defaultdict(list)
     for phrase in phrases:
         label, start, end = phrase.span
         at_edge[phrase.in_gold, label, start, None].append(phrase)

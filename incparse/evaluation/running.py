@@ -1,13 +1,14 @@
 """Run a parser over gold sentences: its parses, its ranks and its first errors."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
 
 from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
-from incparse.evaluation.causes import Pursuit
+from incparse.evaluation.pursuit import Pursuit
 from incparse.evaluation.ranks import word_rank
 from incparse.grammar.steps import steps_from_tree
 from incparse.jobs.workers import chunks, ordered_map
@@ -40,17 +41,20 @@ def run_parser(
     gold_tags: bool = False,
     jobs: int = 1,
     show: Callable[[int], object] = lambda done: None,
+    turn: AbstractContextManager[object] | None = None,
 ) -> Run:
-    """`show` is told how many sentences are done."""
+    """`show` is told how many sentences are done. `turn` is held during each batch."""
     if gold_tags and parser.card["kind"] == "teacher":
         raise InputError("A teacher chooses its own tags; evaluate it without gold tags.")
-    cases, done = list(gold.cases), 0
-    lengths = [len(case.words) for case in cases]
+    cases, done = [case.unparsed() for case in gold.cases], 0
+    lengths = [len(case.words) for case in gold.cases]
     order = sorted(range(len(cases)), key=lambda index: -lengths[index])
     batches = list(chunks(order, lambda index: max(lengths[index], beam), _BATCH_SIZE))
-    work = ([replace(cases[index]) for index in batch] for batch in batches)  # without their trees
+    work = ([cases[index] for index in batch] for batch in batches)
     results = ordered_map(partial(_parse_batch, parser, beam, gold_tags), work, jobs)
-    for batch, parsed in zip(batches, results, strict=True):
+    for batch in batches:
+        with turn or nullcontext():
+            parsed = next(results)
         for index, case in zip(batch, parsed, strict=True):
             cases[index] = case
         done += len(batch)

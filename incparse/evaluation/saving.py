@@ -8,8 +8,13 @@ from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.causes import Cause, FirstError
 from incparse.evaluation.ranks import WordRank
+from incparse.text.tokens import MAX_TOKENS
 
 FORMAT = "incparse run 1"
+
+
+def is_saved_run(file: object) -> bool:
+    return str(file).lower().endswith(".json")
 
 
 def json_from_run(run: Run) -> str:
@@ -49,7 +54,7 @@ def _case(saved: dict[str, Any]) -> Case:
             Cause(cause), int(word), int(rank), int(parted), bool(wrong_anchor), bool(search_error)
         )
     case = Case(
-        **{name: str(saved[name]) for name in ("file", "genre", "gold", "parse", "failure")},  # type: ignore[arg-type]
+        **{name: str(saved[name]) for name in ("file", "genre", "gold", "parse", "failure")},
         line=int(saved["line"]),
         ranks=tuple(WordRank(*map(int, rank)) for rank in saved["ranks"]),
         first_error=error,
@@ -57,6 +62,8 @@ def _case(saved: dict[str, Any]) -> Case:
     length = len(case.words)
     if error and not 0 <= error.parted <= length >= error.word >= 0:
         raise ValueError("the first error is outside its sentence")
-    if len(case.ranks) not in (0, length) or case.tally.parsed == bool(case.failure):
-        raise ValueError("the ranks or the parse do not fit the sentence")
+    if len(case.ranks) not in (0, length) or bool(case.parse) == bool(case.failure):
+        raise ValueError("the ranks do not fit the sentence, or it both parsed and failed")
+    if case.parse_tree and not len(case.parse_tree.words()) == length <= MAX_TOKENS:
+        raise ValueError("the parse is of another sentence, or over the limit")
     return case

@@ -1,10 +1,12 @@
 """The rows of a report, with headings for people."""
 
 from collections.abc import Sequence
+from io import StringIO
 
 import pandas as pd
 
 from incparse.evaluation.report import Row
+from incparse.measures.export import write_delimited
 
 _HEADINGS = {
     "f1": "F1",
@@ -26,6 +28,14 @@ def table_from_rows(rows: Sequence[Row]) -> pd.DataFrame:
     )
 
 
+def csv_from_table(table: pd.DataFrame) -> str:
+    """No cell is one that a spreadsheet would run."""
+    text = StringIO()
+    cells = table.round(4).convert_dtypes().astype(object).where(table.notna(), None)
+    write_delimited(text, list(table.columns), cells.itertuples(index=False))
+    return text.getvalue()
+
+
 def ranks_note(ranks: Row) -> str:
     return (
         f"{ranks['ranked_words']:,} words are ranked, each given the right tree so far and its "
@@ -38,10 +48,13 @@ def ranks_note(ranks: Row) -> str:
 
 def verdict(comparison: Row) -> str:
     low, high = comparison["low"], comparison["high"]
-    chance = "could be chance" if low <= 0 <= high else "is unlikely to be chance"
+    if low is None:
+        chance = "from too few sentences for an interval"
+    else:
+        chance = "which could be" if low <= 0 <= high else "which is unlikely to be"
+        chance += f" chance (95% paired bootstrap interval {low:+.2f} to {high:+.2f})"
     return (
         f"F1 {comparison['first_f1']:.2f} against {comparison['second_f1']:.2f}: a difference of "
-        f"{comparison['difference']:+.2f} (95% paired bootstrap interval {low:+.2f} to "
-        f"{high:+.2f}), which {chance}. The first has fewer wrong brackets in "
+        f"{comparison['difference']:+.2f}, {chance}. The first has fewer wrong brackets in "
         f"{comparison['first_wins']:,} sentences, the second in {comparison['second_wins']:,}."
     )

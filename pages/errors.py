@@ -1,0 +1,27 @@
+"""Errors: for every wrong parse, the word where it went wrong, and why."""
+
+import streamlit as st
+
+from incparse.ui.page import open_page, shown_errors
+
+open_page("Errors")
+st.title("Errors")
+st.caption("For every wrong parse: the word where it went wrong, why, and what that cost.")
+
+# These import pandas, so the title is painted first.
+from incparse.ui import error_cases, error_runs, error_totals  # noqa: E402
+
+with shown_errors():
+    inspections = error_runs.choose_inspections()
+if not inspections:
+    st.stop()
+
+error_totals.show_headline(inspections[0])
+view = error_totals.choose_view(inspections[0], compared=len(inspections) > 1)
+totals, listing = st.columns([7, 5])
+with totals:
+    choice = error_totals.choose_cases(view, inspections)
+with listing:
+    place = error_cases.choose_case(inspections[0], choice)
+if place is not None:
+    error_cases.show_case(inspections, place, choice.words.get(place))

@@ -1,0 +1,30 @@
+"""Ranks: the paper's Table 1, measured on test data."""
+
+import streamlit as st
+
+from incparse.ui.page import open_page
+
+open_page("Ranks")
+st.title("Ranks")
+st.caption(
+    "At each word the parser ranks a forest of candidate trees. How often does the right one come "
+    "first? This is Table 1 of Costa, Lombardo, Frasconi and Soda (2001), measured on test data."
+)
+
+# These import pandas and Altair, so the title is painted first.
+from incparse.evaluation.ranks import rank_report  # noqa: E402
+from incparse.ui import rank_views  # noqa: E402
+
+records = rank_views.current_records()
+record, genre, bins = rank_views.choose_record(records)
+ranks = rank_report(record.rank_counts(genre), bins)
+rank_views.show_overall(record.model, ranks)
+if ranks["bins"]:
+    rank_views.show_charts(record.model, ranks)
+    rank_views.show_table_1(record, ranks)
+
+st.header("Whole sentences")
+rank_views.show_parse_scores(record, genre)
+
+st.header("Across genres")
+rank_views.show_genres(records)

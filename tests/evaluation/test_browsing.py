@@ -1,0 +1,73 @@
+import pytest
+
+from incparse.evaluation.browsing import Filters, Inspection
+from incparse.evaluation.cases import sample_run, with_parses
+from incparse.evaluation.explaining import explain, wrong_spans
+from incparse.evaluation.running import run_parser
+from incparse.evaluation.tables import csv_from_table
+
+
+@pytest.fixture(scope="module")
+def inspection(paper):
+    return Inspection(run_parser(paper, "paper", sample_run(), 3))
+
+
+def count(inspection, places):
+    return len(inspection.select(places, Filters()))
+
+
+def test_the_sample_has_a_hundred_sound_trees():
+    run = sample_run()
+    assert (len({case.gold for case in run.cases}), run.malformed) == (100, [])
+
+
+def test_each_total_lists_as_many_sentences_as_it_counts(inspection):
+    totals = inspection.totals
+    assert count(inspection, None) == totals["wrong_sentences"]
+    for row in totals["causes"]:
+        assert count(inspection, inspection.about("cause", row["cause"])) == row["sentences"]
+        for blame in ("wrong_anchor", "wrong_path", "search_errors", "model_errors"):
+            assert count(inspection, inspection.about("blame", row["cause"], blame)) == row[blame]
+    for row in totals["mistakes"]:
+        assert len(inspection.about("kind", row["kind"])) == row["mistakes"]
+
+
+def test_a_bin_lists_the_sentences_with_a_word_misranked_in_it(inspection):
+    expected = {}
+    for place, case in enumerate(inspection.run.cases):
+        for word, rank in enumerate(case.ranks):
+            if 50 <= rank.forest <= 90 and rank.model > 1:
+                expected.setdefault(place, word)
+    assert inspection.misranked(50, 90) == expected != {}
+
+
+def test_filters_combine_and_ignore_letter_case(inspection):
+    found = inspection.select(None, Filters(8, 12, "NP", "THE", "news"))
+    expected = [
+        place
+        for place, case in enumerate(inspection.run.cases)
+        if case.genre == "news" and 8 <= len(case.words) <= 12
+        if "the" in map(str.lower, case.words)
+        for missing, extra in [wrong_spans(case, case.parse_tree, case.mistakes)]
+        if any(span.label == "NP" for span in missing + extra)
+    ]
+    assert list(found.index) == expected != []
+
+
+def test_every_wrong_sentence_is_explained_by_its_word(inspection):
+    for case in inspection.run.cases:
+        if case.cause:
+            word = [*case.words, "the end"][case.first_error.parted]
+            assert word in explain(case)
+
+
+def test_the_confusion_table_has_gold_labels_down_the_side(gold_run):
+    gold = gold_run("(ADJP (RB so) (JJ fast))")
+    inspection = Inspection(with_parses(gold, "peer", b"(ADVP (RB so) (RB fast))"))
+    assert inspection.confusions("phrases").to_dict("index") == {"ADJP": {"ADVP": 1}}
+    assert inspection.confusions("tags").to_dict("index") == {"JJ": {"RB": 1}}
+
+
+def test_an_exported_sentence_is_not_a_formula(gold_run):
+    run = with_parses(gold_run("(NP (SYM =A1) (CD 2))"), "peer", b"(QP (SYM =A1) (CD 2))")
+    assert csv_from_table(Inspection(run).table).splitlines()[1].startswith("'=A1 2,2,")

@@ -1,0 +1,94 @@
+import json
+import random
+
+import pytest
+
+from incparse.locations import home
+
+SAMPLE = home() / "assets" / "sentences" / "sample_conversation.mrg"
+
+
+@pytest.fixture
+def incparse(command):
+    def succeed(*arguments):
+        status, output, messages = command(*arguments)
+        assert status == 0, messages
+        return output
+
+    return succeed
+
+
+@pytest.fixture
+def evaluate(incparse):
+    return lambda *arguments: json.loads(incparse("evaluate", *arguments, "--json"))
+
+
+def test_a_models_saved_run_and_its_parses_give_the_same_scores(evaluate, tmp_path):
+    run = tmp_path / "run.json"
+    first = evaluate(SAMPLE, "--model", "paper", "--beam", 5, "--save", run)
+    assert (first["sentences"], len(first["bins"]), first["parsed"]) == (25, 18, 100)
+    assert evaluate(run) == first
+
+    parses = tmp_path / "parses.txt"
+    parses.write_text("\n".join(case["parse"] for case in json.loads(run.read_text())["cases"]))
+    second = evaluate(SAMPLE, "--parses", parses, "--against", run)
+    for key in ("precision", "recall", "f1", "crossing", "mistakes"):
+        assert second[key] == first[key]
+    assert (second["comparison"]["low"], second["comparison"]["high"]) == (0, 0)
+
+
+def test_gold_tags_are_kept_and_two_beams_are_compared(incparse):
+    text = incparse(
+        "evaluate", SAMPLE, "--model=paper", "--gold-tags", "--beam=5", "--against-beam=1"
+    )
+    assert "tags 100.00%" in text
+    assert "First: paper, beam 5, gold tags. Second: paper, beam 1, gold tags." in text
+    assert "Ties count against the right candidate" in " ".join(text.split())
+
+
+def test_saving_cannot_overwrite_a_treebank(command, tmp_path):
+    gold = tmp_path / "gold.mrg"
+    gold.write_bytes(SAMPLE.read_bytes())
+    status, _, messages = command("evaluate", gold, "--parses", gold, "--save", gold)
+    assert (status, gold.read_bytes()) == (1, SAMPLE.read_bytes())
+    assert "ending in .json" in messages
+
+
+def test_records_are_built_for_one_model_and_corpus_and_printed_as_markdown(
+    incparse, evaluate, tmp_path
+):
+    where = ["--corpus", "naturalstories", "--natural-stories", SAMPLE, "-o", tmp_path]
+    incparse("records", "--model", "paper", "--name", "before", "--sample", 5, "--beam", 3, *where)
+    f1 = evaluate(SAMPLE, "--model", "paper", "--sample", 5, "--beam", 3)["f1"]
+    table = incparse("records", "--markdown", "-o", tmp_path)
+    assert table.splitlines()[-1] == f"| Natural Stories | 5 of 25 | {f1:.1f} |"
+
+
+def italian_trees(count, seed):
+    """Other labels and tags, adjectives after nouns, and subjects that may be left out."""
+    pick = random.Random(seed).choice
+
+    def noun_phrase():
+        adjective = pick(["", f" (AGG {pick(['grande', 'felice', 'verde'])})"])
+        return f"(SN (ART la) (NOME {pick(['città', 'gatta', 'nonna', 'barca'])}){adjective})"
+
+    for _ in range(count):
+        verb = f"(VERBO {pick(['vede', 'cercò', 'ama'])})"
+        place = pick(["", f" (SP (PREP con) {noun_phrase()})"])
+        yield f"(FRASE {pick(['', noun_phrase()])} (SV {verb} {noun_phrase()}{place}) (PUNTO .))"
+
+
+SMALL = [f"--set={part}_width=16" for part in ("form", "clue", "lstm", "subtree", "node", "path")]
+
+
+@pytest.mark.parametrize(("kind", "settings"), [("paper", []), ("default", [*SMALL, "--epochs=3"])])
+def test_a_treebank_in_another_language_trains_and_evaluates(
+    incparse, evaluate, tmp_path, kind, settings
+):
+    train, test, model = tmp_path / "train.mrg", tmp_path / "test.mrg", tmp_path / "italiano"
+    train.write_text("\n".join(italian_trees(200, seed=1)), encoding="utf-8")
+    test.write_text("\n".join(italian_trees(20, seed=2)), encoding="utf-8")
+    incparse("train", train, "--kind", kind, "-o", model, "--jobs", 1, *settings)
+    totals = evaluate(test, "--model", model, "--beam", 10)
+    assert totals["f1"] > 95
+    assert totals["tagging"] > 95

@@ -1,0 +1,23 @@
+"""Using Streamlit's widgets as a visitor does."""
+
+from tests.pages.serving import settle
+
+_ROW = 35  # pixels
+
+
+def choose(page, label, option):
+    box = page.get_by_test_id("stSelectbox").filter(has=page.get_by_text(label, exact=True))
+    box.get_by_role("combobox").click()
+    page.get_by_role("option", name=option).first.click()
+    settle(page)
+
+
+def click_row(table, row, across=40):
+    """A table is a canvas, so its cells have only places. Rows count from 0."""
+    table.click(position={"x": across, "y": _ROW * (row + 1.5)})
+
+
+def downloaded(page, button):
+    with page.expect_download() as download:
+        page.get_by_role("button", name=button, exact=True).click()
+    return download.value.path().read_text(encoding="utf-8")
