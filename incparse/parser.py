@@ -25,6 +25,11 @@ from incparse.trees.tree import nltk_from_tree
 if TYPE_CHECKING:
     import nltk
 
+    from incparse.figures.player import IllustratedTimeline
+    import pandas as pd
+
+    from incparse.measures.frame import Source
+
 Result = TypeVar("Result")
 
 CHUNK_TOKENS = 20_000  # read ahead from a stream, to be sorted by length
@@ -70,10 +75,13 @@ class Parser:
         *,
         tokenized: bool = False,
         constraint: Constraint | None = None,
-    ) -> Timeline:
+    ) -> IllustratedTimeline:
         """Read one sentence word by word, and record every step."""
+        from incparse.figures.player import illustrated
+
         tokens = sentence_from_text(sentence, tokenized)
-        return self.timelines([tokens], beam, {0: constraint} if constraint else {})[0]
+        timeline = self.timelines([tokens], beam, {0: constraint} if constraint else {})[0]
+        return illustrated(timeline, self.card["kind"])
 
     def parse(
         self, sentences: Iterable[str], beam: int = NARROW, *, tokenized: bool = False
@@ -83,6 +91,16 @@ class Parser:
         stream = (sentence_from_text(text, tokenized) for text in texts)
         for chunk in chunks(stream, lambda sentence: len(sentence.tokens), CHUNK_TOKENS):
             yield from (nltk_from_tree(parses[0].tree) for parses in self.k_best(chunk, beam))
+
+    def measure(self, sentences: Source, beam: int = WIDE, **options: Any) -> pd.DataFrame:
+        """One row a word, for a sentence, sentences, a DataFrame of stimuli or a file's Path.
+
+        The options are those of `incparse measure`: columns, word_column, group_by, sheet,
+        running_text, by, spillover, spillover_columns, next_word_entropy and check_beam.
+        """
+        from incparse.measures.frame import measure_frame
+
+        return measure_frame(self, sentences, beam=beam, **options)
 
     def k_best(
         self,

@@ -5,6 +5,7 @@ Text and delimited files are read as they are needed, so their size is no limit.
 
 import io
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import PurePath
 from typing import BinaryIO
@@ -26,6 +27,7 @@ from incparse.text.word_rows import stimuli_from_word_rows
 
 _SENTENCE_NAMES = word_set("sentence sentences stimulus stimuli stim text")
 _WORD_NAMES = word_set("word words token")
+_WORKBOOKS = (".xlsx", ".xlsm")
 _OTHER_PROSE = ("question", "answer", "option", "comment", "note", "response")
 
 
@@ -50,19 +52,38 @@ def read_stimuli(file: BinaryIO, name: str, layout: Layout) -> Stimuli:
     suffix = PurePath(name).suffix.lower()
     if suffix == ".json":
         return read_suite(file.read(), name).stimuli()
-    if suffix in (".xlsx", ".xlsm"):
-        return _stimuli_from_workbook(file, name, layout)
+    if suffix in _WORKBOOKS:
+        table, notes = _sheet(file, name, layout)
+        stimuli = stimuli_from_table(table, name, layout)
+        return replace(stimuli, notes=notes + stimuli.notes)
+    first, lines = _lines(file, name)
+    if delimiter := _delimiter(first, suffix, layout):
+        table = tables.table_from_rows(
+            tables.delimited_rows(lines, delimiter), _header_names(layout)
+        )
+        return stimuli_from_table(table, name, layout)
+    return stimuli_from_lines(lines, name, layout)
+
+
+def read_table(file: BinaryIO, name: str, names: Iterable[str]) -> Table:
+    """Any table, such as one of reading times, whose header has one of `names`."""
+    layout = Layout(columns=list(names))
+    if PurePath(name).suffix.lower() in _WORKBOOKS:
+        return _sheet(file, name, layout)[0]
+    first, lines = _lines(file, name)
+    rows = tables.delimited_rows(lines, _delimiter(first, ".csv", layout) or ",")
+    return tables.table_from_rows(rows, _header_names(layout))
+
+
+def _lines(file: BinaryIO, name: str) -> tuple[list[str], Iterator[str]]:
+    """The first lines, and all of them."""
     text = io.TextIOWrapper(file, encoding="utf-8-sig", errors="replace")
     first = list(islice(text, tables.SAMPLE_ROWS))
     if not any(line.strip() for line in first) and len(first) < tables.SAMPLE_ROWS:
         raise InputError(f"{name} holds no text. Give sentences, one a line, or a table of them.")
     if any("\0" in line for line in first):
         raise InputError(f"{name} is not UTF-8 text; save it as UTF-8 text, CSV UTF-8 or xlsx")
-    lines, names = chain(first, text), _header_names(layout)
-    if delimiter := _delimiter(first, suffix, layout):
-        table = tables.table_from_rows(tables.delimited_rows(lines, delimiter), names)
-        return stimuli_from_table(table, name, layout)
-    return stimuli_from_lines(lines, name, layout)
+    return first, chain(first, text)
 
 
 def _header_names(layout: Layout) -> frozenset[str]:
@@ -99,7 +120,8 @@ def stimuli_from_lines(lines: Iterable[str], name: str, layout: Layout) -> Stimu
     return Stimuli(name, (), (stimulus_from_text(text, at) for at, text in filled))
 
 
-def _stimuli_from_workbook(file: BinaryIO, name: str, layout: Layout) -> Stimuli:
+def _sheet(file: BinaryIO, name: str, layout: Layout) -> tuple[Table, list[str]]:
+    """The sheet that is meant, and a note that says which if there were several."""
     sheets = {
         title: tables.table_from_rows(rows, _header_names(layout))
         for title, rows in tables.workbook_rows(file, name).items()
@@ -113,10 +135,7 @@ def _stimuli_from_workbook(file: BinaryIO, name: str, layout: Layout) -> Stimuli
         titles = named or filled or list(sheets)[:1]
     if len(titles) != 1:
         raise SheetNeededError(name, titles or list(sheets))
-    stimuli = stimuli_from_table(sheets[titles[0]], name, layout)
-    if len(sheets) > 1:
-        stimuli.notes.insert(0, f"the sheet {titles[0]!r}")
-    return stimuli
+    return sheets[titles[0]], [f"the sheet {titles[0]!r}"] if len(sheets) > 1 else []
 
 
 def stimuli_from_table(table: Table, name: str, layout: Layout) -> Stimuli:

@@ -1,0 +1,55 @@
+"""From per-word measures to condition means and to the effect in each item.
+
+Functions here take rows with our own column names: sentence_id, word_index, word and so on.
+"""
+
+import string
+
+import pandas as pd
+from scipy import stats
+
+from incparse.measures.columns import MEASURES
+
+_PUNCTUATION = string.punctuation + "“”‘’ "
+
+
+def offsets(rows: pd.DataFrame, critical: pd.Series, first: int = 1) -> pd.Series:
+    """Each row's distance from its sentence's critical word; missing if that is not found.
+
+    `critical` gives either the word's position, counted from `first`, or the word itself.
+    """
+
+    def bare(words: pd.Series) -> pd.Series:
+        return words.str.strip(_PUNCTUATION).str.casefold()
+
+    is_named = (bare(rows["word"]) == bare(critical)) & (bare(critical) != "")
+    named = rows["word_index"].where(is_named).groupby(rows["sentence_id"]).transform("min")
+    position = (pd.to_numeric(critical, errors="coerce") + 1 - first).fillna(named.astype(float))
+    return rows["word_index"].astype(float) - position
+
+
+def item_values(rows: pd.DataFrame, measure: str, design: pd.DataFrame) -> pd.DataFrame:
+    """One `value` for each condition, item and place; `design` gives those three for each row.
+
+    The rows of a sentence that share a place are combined as the tokens of a word are.
+    """
+    combine = MEASURES[measure].combine if measure in MEASURES else None
+    how = {sum: "sum", max: "max", None: "mean"}.get(combine, "last")
+    values = design.assign(sentence=rows["sentence_id"], value=rows[measure].astype(float))
+    cells = ["condition", "item", "place"]
+    sentences = values.groupby([*cells, "sentence"], sort=False)["value"].agg(how, skipna=False)
+    return sentences.dropna().groupby(cells, sort=False).mean().reset_index()
+
+
+def means(values: pd.DataFrame, by: list[str]) -> pd.DataFrame:
+    """The mean of `value` over items, with Student's 95% interval, which needs two of them."""
+    found = values.groupby(by, sort=False)["value"].agg(mean="mean", error="sem", items="count")
+    reach = found.pop("error") * stats.t.ppf(0.975, found["items"] - 1)
+    return found.assign(low=found["mean"] - reach, high=found["mean"] + reach).reset_index()
+
+
+def item_effects(values: pd.DataFrame, condition: str, control: str) -> pd.DataFrame:
+    """The condition less the control, as `value`, for each item and place that has both."""
+    indexed = values.set_index(["item", "place"])
+    one, other = (indexed["value"][indexed["condition"] == name] for name in (condition, control))
+    return (one - other).dropna().reset_index()

@@ -1,0 +1,61 @@
+"""Reading times, matched to the rows of a table of measures."""
+
+from collections.abc import Sequence
+from typing import BinaryIO
+
+import numpy as np
+import pandas as pd
+
+from incparse.errors import InputError
+from incparse.text.stimuli import read_table
+from incparse.text.tables import column_key
+
+
+def read_times(file: BinaryIO, name: str, known: Sequence[str]) -> pd.DataFrame:
+    """Text cells. A column that is one of the `known` ones, apart from case, takes its name."""
+    table = read_table(file, name, known)
+    rows = list(table.rows)
+    if not rows:
+        raise InputError(f"{name} has no rows")
+    if bad := next((row for row in rows if row.problem), None):
+        raise InputError(f"{name}, line {bad.line}: {bad.problem}")
+    spellings = {column_key(each): each for each in known if each not in table.columns}
+    columns = [spellings.pop(column_key(each), each) for each in table.columns]
+    return pd.DataFrame([row.cells for row in rows], columns=columns, dtype=str)
+
+
+def numbers(cells: pd.Series) -> pd.Series:
+    """Whatever is not a finite number is missing."""
+    found = pd.to_numeric(cells, errors="coerce").astype(float)
+    return found.where(np.isfinite(found))
+
+
+def mean_times(
+    table: pd.DataFrame, times: pd.DataFrame, keys: Sequence[str], column: str
+) -> pd.Series:
+    """For each row of `table`, the mean of `column` over the rows of `times` with its keys."""
+    if not keys:
+        raise InputError(
+            "The reading times need columns that the table has too, and that together identify a "
+            "word: for instance sentence_id and word_index, or item, condition and word_index."
+        )
+    ours = _identities(table, keys)
+    if ours.duplicated().any():
+        raise InputError(
+            f"Several rows of the table have the same {' and '.join(keys)}. "
+            "Match on more columns, such as the item, the condition and word_index."
+        )
+    found = ours.map(numbers(times[column]).groupby(_identities(times, keys)).mean())
+    if found.isna().all():
+        raise InputError(f"No number in {column} matches a row by {' and '.join(keys)}.")
+    return found
+
+
+def _identities(frame: pd.DataFrame, keys: Sequence[str]) -> pd.Series:
+    """01, 1 and 1.0 are one item."""
+
+    def spelled(key: str) -> pd.Series:
+        text = frame[key].astype(str).fillna("").str.strip().str.casefold()
+        return text.str.replace(r"^0*(\d+)(?:\.0+)?$", r"\1", regex=True)
+
+    return pd.Series(list(zip(*map(spelled, keys), strict=True)), index=frame.index).map(repr)

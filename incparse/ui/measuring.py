@@ -1,0 +1,224 @@
+"""The Measures page's input: stimuli and options in, a measured table out."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from incparse.errors import InputError
+from incparse.jobs.workers import chunks
+from incparse.locations import home
+from incparse.measures.request import MAX_SPILLOVER, SPILLOVER_COLUMNS, Request, Unit
+from incparse.search.widths import WIDE
+from incparse.text.stimuli import ColumnNeededError, SheetNeededError, read_stimuli
+from incparse.text.stimulus import Layout, Stimuli, Stimulus
+from incparse.text.tokenized import Sentence, sentence_from_text
+from incparse.ui.models import SEARCHING, affordable_beam, load_parser
+from incparse.ui.page import is_local, plain
+
+if TYPE_CHECKING:
+    from incparse.measures.columns import Value
+    from incparse.measures.table import SentenceRows
+    from incparse.models.scorer import Scorer
+    from incparse.search.timeline import Timeline
+
+EXAMPLES = home() / "assets" / "measures"
+CHECK_FACTOR = 4  # how much wider the beam of the check is
+_TOKENS_A_TURN = 300  # before another visitor's search has its turn
+
+
+class Source(NamedTuple):
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Results:
+    model: str
+    request: Request
+    sentences: list[SentenceRows]
+    table: pd.DataFrame  # as it is downloaded
+    ours: pd.DataFrame  # our columns, under our names
+    theirs: pd.DataFrame  # the user's
+    notes: list[str]
+
+    @property
+    def rows(self) -> list[list[Value]]:
+        return [row for sentence in self.sentences for row in sentence.rows]
+
+    @property
+    def measures(self) -> list[str]:
+        """The columns that can be plotted."""
+        measured = self.ours.loc[:, "surprisal":"log_frequency"].select_dtypes("number")  # type: ignore[misc]
+        return [name for name in measured if measured[name].notna().any()]  # type: ignore[misc]
+
+
+def word_limit(request: Request) -> int:
+    """A beam above the default leaves time for fewer words."""
+    work = max(WIDE, request.beam + (request.check_beam or 0))
+    return (20_000 if is_local() else 3_000) * WIDE // work
+
+
+def choose_source() -> Source:
+    """An uploaded file, or else the box, which starts with an example."""
+    upload = st.file_uploader(
+        "A stimulus file",
+        help="Text with a sentence a line; CSV, TSV or xlsx with a sentence or a word a row; or a "
+        "SyntaxGym suite. A bar (|) in a sentence starts a new region.",
+    )
+    if upload:
+        return Source(upload.name, upload.getvalue())
+    example = (EXAMPLES / "example.csv").read_text("utf-8")
+    text = st.text_area(
+        "Or type sentences, or paste a table",
+        example,
+        height=130,
+        key="stimuli",
+        persist_state="session",
+    )
+    return Source("The box", text.encode(errors="replace"))
+
+
+def choose_request(beam: int) -> tuple[Request, bool]:
+    """The request, and whether the text is running text."""
+    left, right = st.columns(2)
+    by = left.selectbox("A row for each", list(Unit))
+    spillover = right.selectbox(
+        "Spillover words",
+        range(MAX_SPILLOVER + 1),
+        help="Adds the values of earlier words to each row.",
+    )
+    spilled: Sequence[str] = SPILLOVER_COLUMNS
+    if spillover:
+        from incparse.measures.columns import MEASURES
+
+        names = dict.fromkeys([*SPILLOVER_COLUMNS, *MEASURES])
+        spilled = st.multiselect("Columns to spill over", names, spilled, accept_new_options=True)
+    with st.container(horizontal=True):
+        running_text = st.checkbox("Running text", help="Split the text into sentences.")
+        entropy = st.checkbox("Next-word entropy", help="This measure is slow.")
+        check = st.checkbox(
+            "Check the beam",
+            help=f"Measures again with a beam {CHECK_FACTOR} times as wide, and flags the words "
+            "whose values move.",
+        )
+    check_beam = CHECK_FACTOR * beam if check else None
+    return Request(beam, by, spillover, tuple(spilled), entropy, check_beam), running_text
+
+
+def choose_layout(source: Source, running_text: bool) -> Layout:
+    """Ask for what the file does not show. The page ends here until it is answered."""
+    layout = Layout(running_text=running_text)
+    try:
+        try:
+            stimuli = _stimuli(source, layout)
+        except SheetNeededError as error:
+            layout = replace(layout, sheet=st.selectbox("Sheet", error.sheets))
+            stimuli = _stimuli(source, layout)
+    except ColumnNeededError as error:
+        st.info("Say which columns hold the sentences, or which holds a word a row.")
+        layout = _choose_columns(layout, [*dict.fromkeys([*error.candidates, *error.columns])])
+        if not layout.columns and not layout.word_column:
+            st.stop()
+        return layout
+    if not stimuli.notes:
+        return layout
+    with st.expander(f"Read as: {plain('; '.join(stimuli.notes))}", type="compact"):
+        return _choose_columns(layout, stimuli.columns)
+
+
+def _choose_columns(layout: Layout, columns: Sequence[str]) -> Layout:
+    first, second, third = st.columns(3)
+    sentences = first.multiselect("Sentence columns", columns)
+    word = second.selectbox(
+        "Or a column with a word a row", columns, None, disabled=bool(sentences)
+    )
+    if sentences or not word:
+        return replace(layout, columns=tuple(sentences))
+    groups = third.multiselect("Columns that identify a sentence", columns)
+    return replace(layout, word_column=word, group_by=tuple(groups))
+
+
+def _stimuli(source: Source, layout: Layout) -> Stimuli:
+    return read_stimuli(io.BytesIO(source.content), source.name, layout)
+
+
+class _SharedParser:
+    """Takes turns with the searches of other visitors."""
+
+    def __init__(self, model: str) -> None:
+        self._parser = load_parser(model)
+        self.card = self._parser.card
+        self.scorer: Scorer = self._parser.scorer
+
+    def timelines(
+        self, sentences: Sequence[Sentence], beam: int, *, next_word_entropy: bool = False
+    ) -> list[Timeline]:
+        timelines = []
+        turn = float("inf") if is_local() else _TOKENS_A_TURN
+        for batch in chunks(sentences, lambda sentence: len(sentence.tokens), turn):
+            with SEARCHING:
+                timelines += self._parser.timelines(batch, beam, None, next_word_entropy)
+        return timelines
+
+
+def measure(source: Source, layout: Layout, model: str, request: Request) -> Results:
+    """Each visitor's latest results are kept until the input changes."""
+    key = (source, layout, model, request)
+    if st.session_state.get("measured for") != key:
+        st.session_state["measured"] = _measure(_stimuli(source, layout), model, request)
+        st.session_state["measured for"] = key
+    results: Results = st.session_state["measured"]
+    return results
+
+
+def _within_limits(stimuli: Stimuli, request: Request) -> list[Stimulus]:
+    kept, words = [], 0
+    for stimulus in stimuli.stimuli:
+        words += len(stimulus.words)
+        if words > word_limit(request):
+            raise InputError(
+                f"This page takes {word_limit(request):,} words at this beam, and the file has "
+                "more. For any number, run incparse measure FILE -o measures.csv"
+            )
+        kept.append(stimulus._replace(problem=stimulus.problem or _too_costly(stimulus, request)))
+    return kept
+
+
+def _too_costly(stimulus: Stimulus, request: Request) -> str:
+    try:
+        beam = affordable_beam(sentence_from_text(stimulus.sentence), request.beam)
+    except InputError as error:
+        return str(error)
+    return (
+        "" if beam == request.beam else f"this page reads so long a sentence at beam {beam} at most"
+    )
+
+
+def _measure(stimuli: Stimuli, model: str, request: Request) -> Results:
+    kept = _within_limits(stimuli, request)
+    parser = _SharedParser(model)
+    from incparse.measures.frame import frame_from_rows
+    from incparse.measures.table import MeasureTable
+
+    table = MeasureTable(parser, replace(stimuli, stimuli=iter(kept)), request)
+    sentences, bar = [], st.progress(0, f"Measuring {len(kept):,} sentences…")
+    for sentence in table:
+        sentences.append(sentence)
+        bar.progress(len(sentences) / len(kept), f"{len(sentences):,} of {len(kept):,} sentences")
+    bar.empty()
+    rows = [row for sentence in sentences for row in sentence.rows]
+    frame = frame_from_rows(table.header, table.columns, rows)
+    keys = {
+        name: each.key for name, each in zip(table.header, table.columns, strict=True) if each.key
+    }
+    ours, theirs = frame[list(keys)].rename(columns=keys), frame.drop(columns=list(keys))
+    if "word" not in ours:
+        ours["word"] = theirs["word"]
+    notes = table.notes[len(stimuli.notes) :]
+    return Results(model, request, sentences, frame, ours, theirs, notes)

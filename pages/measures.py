@@ -1,0 +1,54 @@
+"""Measures: a stimulus file goes in, and one row a word comes out."""
+
+import streamlit as st
+
+from incparse.ui import measuring
+from incparse.ui.models import choose_beam, choose_model
+from incparse.ui.page import open_page, shown_errors
+
+open_page("Measures")
+st.title("Measures")
+st.caption("Surprisal, reanalysis and more for each word of your stimuli, ready for a regression.")
+
+left, right = st.columns([3, 2], gap="medium")
+with left:
+    source = measuring.choose_source()
+with right:
+    model_column, beam_column = st.columns(2)
+    with model_column:
+        model = choose_model()
+    with beam_column:
+        beam = choose_beam()
+    request, running_text = measuring.choose_request(beam)
+    st.caption(
+        f"This page takes {measuring.word_limit(request):,} words. For more, use the command "
+        "**incparse measure**."
+    )
+
+with shown_errors():
+    layout = measuring.choose_layout(source, running_text)
+    results = measuring.measure(source, layout, model, request)
+
+# These import torch, so the controls above are painted first.
+from incparse.ui import measure_charts, measure_tables  # noqa: E402
+
+measure_tables.show_warnings(results)
+names = ["Table", "Conditions", "Check the stimuli", "Reading times", "Mixed model"]
+table, conditions, stimuli, times, mixed_model = st.tabs(names, key="measures tab")
+with table:
+    measure_tables.show_words(results)
+with conditions:
+    measure_charts.show_conditions(results)
+with stimuli:
+    measure_tables.show_stimuli(results)
+with times:
+    upload = st.file_uploader(
+        "Reading times, a row for each word or for each reader and word, with columns that "
+        "identify the word, such as sentence_id and word_index"
+    )
+    measure_charts.show_reading_times(results, (upload.name, upload.getvalue()) if upload else None)
+with mixed_model:
+    for column, language, file in zip(st.columns(2), ["R", "Python"], ["R", "py"], strict=True):
+        column.subheader(language)
+        code = (measuring.EXAMPLES / f"mixed_model.{file}").read_text("utf-8")
+        column.code(code, language.lower(), wrap_lines=True)
