@@ -24,10 +24,9 @@ from incparse.trees.tree import nltk_from_tree
 
 if TYPE_CHECKING:
     import nltk
-
-    from incparse.figures.player import IllustratedTimeline
     import pandas as pd
 
+    from incparse.figures.player import IllustratedTimeline
     from incparse.measures.frame import Source
 
 Result = TypeVar("Result")

@@ -2,13 +2,38 @@
 
 import streamlit as st
 
-from incparse.text.tokenized import sentence_from_text
-from incparse.ui.figures import show_tree
-from incparse.ui.models import choose_beam, choose_model, read
+from incparse.ui.following import follow_menu, followed_tree
+from incparse.ui.links import adopt_address
+from incparse.ui.models import choose_beam, choose_model
 from incparse.ui.page import open_page, shown_errors
+from incparse.ui.player import Subject, show_subject
+from incparse.ui.sentences import chosen_sentence, examples, set_text, text_box
 
-open_page("Read")
-text = st.text_input("Sentence", "Jane saw the man with the binoculars.")
-model, beam = choose_model(), choose_beam()
+FIRST_WORD_SHOWN = 5  # of the first example: where its readings part
+
+state = st.session_state
+if open_page("Read"):
+    if "sentence" in st.query_params:
+        set_text(st.query_params["sentence"])
+    elif "sentence" not in state:
+        state.update(sentence=examples()[0], word=FIRST_WORD_SHOWN)
+    adopt_address(dict(model=str, beam=int, word=int, part=int, tokenized=int, follow=str))
+
+left, right = st.columns([6, 5], vertical_alignment="bottom")
+with left:
+    text = text_box()
+settings = right.container(horizontal=True, vertical_alignment="bottom")
+with settings.container(width=125):
+    model = choose_model()
+with settings:
+    beam = choose_beam()
+
 with shown_errors():
-    show_tree(read(sentence_from_text(text), model, beam).best.root)
+    sentence = chosen_sentence(text)
+    with settings:
+        follow_menu(sentence, model)
+    address = {"sentence": text, "model": model, "beam": beam} | {
+        key: state[key] for key in ("part", "tokenized", "follow") if state.get(key, "") != ""
+    }
+    subject = Subject(sentence, model, beam, followed_tree(sentence))
+    show_subject(subject, "player", state.get("word"), address)

@@ -22,9 +22,14 @@ def read_link(
     return "./?" + urlencode(given | {"part": 0} | ({"tokenized": 1} if tokenized else {}))
 
 
-def adopt_address(fields: Mapping[str, Callable[[str], object]]) -> None:
-    """Copy the address's fields to the widgets with those keys. Unreadable ones are ignored."""
+def adopt_address(
+    fields: Mapping[str, Callable[[str], object]], keys: Mapping[str, str] | None = None
+) -> None:
+    """Copy the address's fields to the session's state. Unreadable ones are ignored.
+
+    `keys` gives a field's key in the state, where that is not its own name.
+    """
     for name, convert in fields.items():
         if name in st.query_params:
             with suppress(ValueError):
-                st.session_state[name] = convert(st.query_params[name])
+                st.session_state[(keys or {}).get(name, name)] = convert(st.query_params[name])

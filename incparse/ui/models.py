@@ -34,11 +34,11 @@ _MODEL_HELP = (
 SEARCHING = Lock()
 
 
-def choose_model(key: str = "model", label: str = "Model") -> str:
+def choose_model(key: str = "model", label: str = "Model", default: int = 0) -> str:
     """A shipped model's name. The choice is kept from page to page."""
     names = list(shipped_models())
     if st.session_state.get(key) not in names:
-        st.session_state[key] = names[0]
+        st.session_state[key] = names[default]
     return str(st.selectbox(label, names, key=key, help=_MODEL_HELP, persist_state="session"))
 
 

@@ -13,6 +13,7 @@ from typing import Any
 import streamlit as st
 
 from incparse.errors import InputError
+from incparse.figures.assets import asset_text
 from incparse.locations import home
 
 _NAVIGATED = Event()
@@ -32,7 +33,7 @@ def open_page(title: str) -> bool:
         # Until app.py has run once, Streamlit sends a link straight to its file in pages/.
         runpy.run_path(str(home() / "app.py"))
         st.stop()
-    st.set_page_config(f"{title} · incparse", ":material/account_tree:", layout="wide")
+    st.set_page_config(f"{title} · incparse", asset_text("icon.svg"), layout="wide")
     st.html(_STYLE)
     arrived = st.session_state.get("open page") != title
     st.session_state["open page"] = title

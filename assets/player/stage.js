@@ -1,0 +1,176 @@
+// The stage draws one tree at a time, and moves its nodes smoothly to where they are in the next.
+
+const FONT_SIZE = 18;
+const [LEAST_ROW, MOST_ROW] = [32, 52];
+const HALF_HEIGHT = 11;
+const MARGIN = 10;
+const [SMALLEST_SCALE, LARGEST_SCALE] = [0.6, 1.45];
+const MOVE_MILLISECONDS = 220;
+
+class Stage {
+  /** `showWhole` is called when the user asks for what is above the top of the picture. */
+  constructor(showWhole) {
+    this.showWhole = showWhole;
+    this.canvas = svg("svg", { role: "group", "aria-label": "The tree" });
+    this.element = html("div", { class: "stage" }, this.canvas);
+    this.pins = new Map();
+    this.places = new Map(); // where each node is now, by key
+    this.widths = new Map();
+    this.ruler = document.createElement("canvas").getContext("2d");
+    new ResizeObserver(() => this.draw(false)).observe(this.element, { box: "border-box" });
+    document.fonts.ready.then(() => this.draw(false, this.widths.clear()));
+  }
+
+  widthOf = (text) => {
+    if (!this.widths.has(text)) {
+      if (!this.widths.size) {
+        this.ruler.font = `600 ${FONT_SIZE}px ${getComputedStyle(this.element).fontFamily}`;
+      }
+      this.widths.set(text, this.ruler.measureText(text).width);
+    }
+    return this.widths.get(text);
+  };
+
+  /**
+   * A scene has: root and words; roles and badges, by key; highest, the depth of the highest node
+   * that must show; finished; whole, to fold nothing; largest, the tree to leave room for; and
+   * pick, called with a badged node's key.
+   */
+  show(scene) {
+    const open = new Set([keyOf(scene.root, 0), ...scene.roles.keys()]);
+    this.scene = { badges: new Map(), ...scene, open };
+    this.draw(true);
+  }
+
+  clear() {
+    this.scene = null;
+    this.canvas.replaceChildren();
+  }
+
+  draw(moving) {
+    const [width, height] = [this.element.offsetWidth - 2, this.element.offsetHeight - 2];
+    if (!this.scene || width <= 0) return;
+    const { layout, scale, roomy } = this.arrange(width - 2 * MARGIN, height - 2 * MARGIN);
+    const rows = layout.depth + 1;
+    const spare = (height - 2 * MARGIN) / scale - 2 * HALF_HEIGHT - 4;
+    const step = clamp(spare / rows, LEAST_ROW, MOST_ROW);
+    const across = Math.max(width / scale, layout.width + (2 * MARGIN) / scale);
+    const down = Math.max(height / scale, rows * step + 2 * HALF_HEIGHT + (2 * MARGIN) / scale);
+    const left = (across - Math.max(roomy, layout.width)) / 2;
+    this.baseline = down - MARGIN / scale - HALF_HEIGHT;
+    for (const item of layout.items) {
+      item.to = { x: left + item.x, y: this.baseline - (rows - item.depth) * step };
+      item.from = (moving && this.places.get(item.key)) || item.to;
+      item.role = this.scene.roles.get(item.key) ?? "plain";
+    }
+    const size = { width: Math.floor(across * scale), height: Math.floor(down * scale) };
+    filled(this.canvas, { ...size, viewBox: `0 0 ${across} ${down}` }, []);
+    const parts = layout.items.map((item) => this.parts(item, moving));
+    refill(this.canvas, parts.map((part) => part.lines), parts.map((part) => part.labels));
+    this.animate(layout.items, moving);
+    if (moving) this.element.scrollTo(this.scene.finished ? 0 : size.width, size.height);
+  }
+
+  arrange(width, height) {
+    const { scene, widthOf, pins } = this;
+    const scaleFor = (layout, step) =>
+      Math.min(width / layout.width, height / ((layout.depth + 1) * step + 2 * HALF_HEIGHT + 4));
+    const small = scene.largest.size <= 30;
+    const largest = small ? layOut(scene.largest, 0, widthOf) : { width: Infinity, depth: 0 };
+    let scale = clamp(scaleFor(largest, LEAST_ROW + 4), 1, LARGEST_SCALE);
+    let layout = null;
+    if (scene.whole || scale > 1) {
+      const pinned = (node, start) =>
+        pins.get(keyOf(node, start)) === false ? gist(scene.words, start, node.size) : null;
+      layout = layOut(scene.root, 0, widthOf, pinned);
+      scale = clamp(scaleFor(layout, LEAST_ROW), scene.whole ? SMALLEST_SCALE : 1, scale);
+    }
+    if (!scene.whole && scale === 1) {
+      const depth = Math.floor((height - 2 * HALF_HEIGHT - 4) / LEAST_ROW) - 1;
+      layout = fitted(scene, { width, depth }, widthOf, pins);
+    }
+    return { layout, scale, roomy: largest.width * scale <= width + 1 ? largest.width : 0 };
+  }
+
+  /** The elements of one node. Those that move are kept on the item. */
+  parts(item, moving) {
+    const { node, key, role, text, parent } = item;
+    const entering = moving && !this.places.has(key) ? "entering" : "";
+    const half = this.widthOf(node.label) / 2 + 5;
+    const badge = this.scene.badges.get(key);
+    item.label = svg(
+      "g",
+      { class: `node ${role} ${entering}`, "data-id": key, ...this.behaviour(item) },
+      svg("rect", { x: -half, y: -HALF_HEIGHT, width: 2 * half, height: 2 * HALF_HEIGHT, rx: 5 }),
+      svg("text", { "data-explain": node.label }, node.label),
+      badge && this.badge(badge, half),
+    );
+    item.edge = parent && svg("path", { class: `edge ${edgeRole(parent.role, role)} ${entering}` });
+    if (text !== null) {
+      const folded = node.children.length > 0;
+      const acts = folded ? { onclick: item.label.onclick, "data-explain": "fold" } : {};
+      item.stalk = svg("path", { class: `${folded ? "triangle" : "stalk"} ${entering}`, ...acts });
+      item.word = svg("text", { class: `word ${role} ${entering}` }, text);
+      item.spread = folded ? this.widthOf(text) / 2 : 0;
+    }
+    return { lines: [item.edge, item.stalk], labels: [item.label, item.word] };
+  }
+
+  badge(number, half) {
+    const place = { class: "badge", transform: `translate(${half + 6} ${-HALF_HEIGHT})` };
+    return svg("g", place, svg("circle", { r: 10 }), svg("text", {}, `${number}`));
+  }
+
+  /** What a click, or Enter, does to a node. */
+  behaviour({ node, key, role, text }) {
+    const button = (name, onclick, tabindex = 0) => ({
+      role: "button",
+      "aria-label": name,
+      tabindex,
+      onclick,
+      onkeydown: (event) => ["Enter", " "].includes(event.key) && (onclick(), false),
+    });
+    const pin = (pinned, unfolded) => () => this.draw(true, this.pins.set(pinned, unfolded));
+    if (this.scene.pick && this.scene.badges.has(key)) {
+      return button(`Anchor ${node.label}`, () => this.scene.pick(key));
+    }
+    if (node.rank === "above") return button("Show the whole tree", this.showWhole);
+    if (node.rank === "group") return button("Unfold", pin(ELIDED, true));
+    if (role !== "plain" || !node.children.length || this.scene.open.has(key)) return {};
+    if (text !== null) return button(`Unfold ${node.label}`, pin(key, true));
+    return button(`Fold ${node.label}`, pin(key, false), this.pins.has(key) ? 0 : -1);
+  }
+
+  animate(items, moving) {
+    cancelAnimationFrame(this.frame);
+    const still = !moving || matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const began = performance.now();
+    const advance = () => {
+      const time = still ? 1 : Math.min(1, (performance.now() - began) / MOVE_MILLISECONDS);
+      this.place(items, 1 - (1 - time) ** 3);
+      if (time < 1) this.frame = requestAnimationFrame(advance);
+    };
+    advance();
+  }
+
+  place(items, progress) {
+    this.places = new Map();
+    for (const { key, from, to, parent, label, edge, stalk, word, spread } of items) {
+      const [x, y] = [from.x + (to.x - from.x) * progress, from.y + (to.y - from.y) * progress];
+      const above = parent && this.places.get(parent.key);
+      const ground = this.baseline - HALF_HEIGHT - 1;
+      this.places.set(key, { x, y });
+      label.setAttribute("transform", `translate(${x} ${y})`);
+      edge?.setAttribute("d", `M${above.x} ${above.y + HALF_HEIGHT}L${x} ${y - HALF_HEIGHT}`);
+      word?.setAttribute("transform", `translate(${x} ${this.baseline})`);
+      const base = spread ? `h${2 * spread}Z` : "";
+      stalk?.setAttribute("d", `M${x} ${y + HALF_HEIGHT}L${x - spread} ${ground}${base}`);
+    }
+  }
+}
+
+function edgeRole(parent, child) {
+  const added = child === "path" || child === "foot";
+  if (parent === "path" || (parent === "anchor" && added)) return "path";
+  return child === "plain" ? "plain" : "frontier";
+}

@@ -1,0 +1,1 @@
+"""Teaching with the parser: lessons, a game, and ways to name a reading."""

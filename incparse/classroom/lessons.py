@@ -1,0 +1,112 @@
+"""Lessons, each read from one TOML file. docs/lecturers.md describes the format."""
+
+from __future__ import annotations
+
+import os
+import tomllib
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from incparse.classroom.choosing import over_words, position_of, written_tree
+from incparse.errors import InputError
+from incparse.locations import home
+from incparse.text.tokenized import Sentence, sentence_from_text
+from incparse.trees.tree import Tree
+
+EXTRAS = ("paths", "waiting", "grammars")
+
+_LESSON_FIELDS = dict(title=str, introduction=str, questions=list, show=list, sentence=list)
+_SENTENCE_FIELDS = dict.fromkeys(["name", "text", "tree", "choice", "critical", "control"], str)
+_SHAPES = {str: 'text in quotes: "..."', list: "a list in square brackets"}
+
+
+class Example(NamedTuple):
+    name: str
+    sentence: Sentence
+    intended: Tree | None
+    choice: int | None  # the token at which the readings part
+    critical: int | None  # the token at which to compare surprisal
+    control: str  # the name of the example to compare it with, if any
+
+
+class Lesson(NamedTuple):
+    title: str
+    introduction: str  # Markdown, like the questions
+    questions: list[str]
+    show: list[str]  # some of EXTRAS
+    examples: dict[str, Example]  # by name
+
+
+def read_lessons() -> tuple[dict[str, Lesson], list[str]]:
+    """The shipped lessons and a lecturer's own, by file name; and why any could not be read."""
+    folders = [home() / "assets" / "lessons"]
+    if own := os.environ.get("INCPARSE_LESSONS"):
+        folders.append(Path(own))
+    lessons, faults = {}, []
+    for folder in folders:
+        for file in sorted(folder.iterdir()):
+            if file.suffix.lower() == ".toml":
+                try:
+                    lessons[file.stem] = read_lesson(file)
+                except InputError as error:
+                    faults.append(str(error))
+    return lessons, faults
+
+
+def read_lesson(file: Path) -> Lesson:
+    try:
+        return _lesson(tomllib.loads(file.read_text(encoding="utf-8-sig")))
+    except UnicodeDecodeError as error:
+        raise InputError(f"{file.name} is not UTF-8 text; save it as UTF-8") from error
+    except (InputError, tomllib.TOMLDecodeError) as error:
+        raise InputError(f"{file.name}: {error}") from error
+
+
+def _lesson(table: dict[str, Any]) -> Lesson:
+    fields = _checked(table, _LESSON_FIELDS, required=("title", "sentence"))
+    if unknown := [extra for extra in fields["show"] if extra not in EXTRAS]:
+        raise InputError(f"`show` may list {', '.join(EXTRAS)}, but not {unknown[0]}.")
+    examples: dict[str, Example] = {}
+    for number, each in enumerate(fields["sentence"], 1):
+        try:
+            example = _example(each, f"Sentence {number}")
+            if examples.setdefault(example.name, example) is not example:
+                raise InputError(f"the name {example.name} is taken.")
+        except InputError as error:
+            raise InputError(f"sentence {number}: {error}") from error
+    for example in examples.values():
+        if example.control and example.control not in examples:
+            raise InputError(f"no sentence has the name {example.control}, given as a control.")
+    questions = [str(question) for question in fields["questions"]]
+    return Lesson(fields["title"], fields["introduction"], questions, fields["show"], examples)
+
+
+def _example(table: object, default_name: str) -> Example:
+    if not isinstance(table, dict):
+        raise InputError("start it with the line [[sentence]].")
+    fields = _checked(table, _SENTENCE_FIELDS, required=("text",))
+    sentence = sentence_from_text(fields["text"])
+    tree = over_words(written_tree(fields["tree"]), sentence.words) if fields["tree"] else None
+    choice, critical = (
+        position_of(sentence_from_text(words).words, sentence.words) if words else None
+        for words in (fields["choice"], fields["critical"])
+    )
+    name = fields["name"] or default_name
+    return Example(name, sentence, tree, choice, critical, fields["control"])
+
+
+def _checked(
+    table: dict[str, Any], shapes: dict[str, Any], required: tuple[str, ...]
+) -> dict[str, Any]:
+    """The table's fields in lower case, with an empty value for each that is left out."""
+    fields = {name.lower(): value for name, value in table.items()}
+    for name, value in fields.items():
+        if name not in shapes:
+            raise InputError(f"`{name}` is not a field here. The fields are {', '.join(shapes)}.")
+        if not isinstance(value, shapes[name]):
+            shape = "written [[sentence]]" if name == "sentence" else _SHAPES[shapes[name]]
+            raise InputError(f"`{name}` must be {shape}.")
+    for name in required:
+        if not fields.get(name):
+            raise InputError(f"`{name}` is missing.")
+    return {name: shape() for name, shape in shapes.items()} | fields

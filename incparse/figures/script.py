@@ -1,0 +1,139 @@
+"""The script: everything that the player shows of one Timeline, as JSON values.
+
+A tree is sent as its parent's place and one step, so that each node travels once.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from incparse.figures.bands import OTHER, Band, Column, columns
+from incparse.figures.captions import place_named
+from incparse.grammar.steps import END, ConnectionPath, Step
+from incparse.measures.breakdown import breakdown, strain_limit
+from incparse.measures.principles import principled_steps
+
+if TYPE_CHECKING:
+    from incparse.measures.trail import Standing, Trail
+    from incparse.search.timeline import Forest, Hypothesis, Moment, Timeline
+
+Json = dict[str, Any]
+
+_MOST_CANDIDATES = 5
+_LEAST_CANDIDATE = 0.002
+
+
+class Detail(NamedTuple):
+    """What a script holds beyond the usual."""
+
+    principles: bool = False  # mark the picks of Minimal Attachment and Late Closure
+    every_tree: bool = False  # candidates for all trees, not only for each reading's best
+    followed_name: str = "followed"
+
+
+def script_of(timeline: Timeline, kind: str, trail: Trail | None, detail: Detail) -> Json:
+    """`kind` is the model's. A followed tree is listed after the trees of each beam."""
+    moments = [
+        _moment(moment, column, detail)
+        for moment, column in zip(timeline.moments, columns(timeline), strict=True)
+    ]
+    script = {
+        "words": timeline.words,
+        "moments": moments,
+        "breakdown": breakdown(timeline, strain_limit(kind)),
+    }
+    if trail:
+        parent = 0
+        for moment, standing in zip(moments, trail.standings, strict=True):
+            parent = _add_followed(moment, standing, parent, detail)
+        name = detail.followed_name
+        script["followed"] = {
+            "name": name.capitalize(),
+            "lost": trail.lost,
+            "verdict": verdict(trail, timeline, name),
+        }
+    return script
+
+
+def verdict(trail: Trail, timeline: Timeline, name: str) -> str:
+    """What a beam of this width does with the followed reading."""
+    beam, words = f"A beam of {timeline.width}", timeline.words
+    if trail.lost is None:
+        return f"{beam} keeps the {name} reading to the end."
+    loses = f"{beam} loses the {name} reading at {place_named(words, trail.lost)}"
+    if trail.lost == trail.no_tag:
+        return f"{loses}: the model never gives that word its tag."
+    if trail.lost == trail.no_path:
+        return f"{loses}: the grammar has no such connection path."
+    return f"{loses}."
+
+
+def path_code(path: ConnectionPath) -> str:
+    """Wrap, descent and foot, between tabs. The end of the sentence has no foot."""
+    foot = "" if path.foot == END else path.foot
+    return "\t".join([" ".join(path.wrap), " ".join(path.descent), foot])
+
+
+def forest_json(forest: Forest, taken: Step, detail: Detail, whole: bool = False) -> Json:
+    """By anchor, likeliest first. Unless `whole`, only the candidates worth a look."""
+    probabilities = np.exp(forest.log_probabilities)
+    order = np.argsort(-probabilities, kind="stable")
+    picks = list(principled_steps(forest)) if detail.principles and len(forest) else []
+    wanted = np.full(len(forest), whole)
+    best = order[:_MOST_CANDIDATES]
+    wanted[best] |= probabilities[best] >= _LEAST_CANDIDATE
+    wanted[[index for step in (taken, *picks) if (index := forest.index(step)) is not None]] = True
+    masses = np.bincount(forest.depths, probabilities)
+    candidates: dict[int, list[Any]] = {}
+    for index in order[wanted[order]].tolist():
+        code = path_code(forest.universe.paths[forest.paths[index]])
+        row = [code, rounded(probabilities[index])]
+        candidates.setdefault(forest.depths.item(index), []).append(row)
+    return {
+        "size": len(forest),
+        "whole": bool(wanted.all()),
+        "anchors": [
+            {"depth": depth, "probability": rounded(masses[depth]), "candidates": candidates[depth]}
+            for depth in sorted(candidates, key=lambda depth: -masses[depth])
+        ],
+        "picks": [[step.depth, path_code(step.path)] for step in picks],
+    }
+
+
+def rounded(probability: float) -> float:
+    return float(f"{probability:.3g}")
+
+
+def _moment(moment: Moment, column: Column, detail: Detail) -> Json:
+    beam = moment.beam
+    leading = [band.places[0] for band in column.bands if band.letter != OTHER]
+    return {
+        "surprisal": None if moment.surprisal is None else round(moment.surprisal, 2),
+        "fallback": moment.fallback,
+        "change": column.change,
+        "trees": [_tree(each, each.parent) for each in beam],
+        "bands": [_band(band) for band in column.bands],
+        "forests": {
+            place: forest_json(beam[place].forest, beam[place].step, detail)
+            for place in (range(len(beam)) if detail.every_tree else leading)
+        },
+    }
+
+
+def _tree(tree: Hypothesis | Standing, parent: int) -> list[Any]:
+    return [parent, tree.step.depth, path_code(tree.step.path), rounded(tree.probability)]
+
+
+def _band(band: Band) -> Json:
+    inflows = {letter: rounded(share) for letter, share in band.inflows.items()}
+    return vars(band) | {"probability": rounded(band.probability), "inflows": inflows}
+
+
+def _add_followed(moment: Json, standing: Standing, parent: int, detail: Detail) -> int:
+    place = len(moment["trees"])
+    moment["trees"].append(_tree(standing, parent))
+    moment["forests"][place] = forest_json(standing.forest, standing.step, detail)
+    moment["followed"] = {"place": place, "rank": standing.rank, "alive": standing.alive}
+    return place

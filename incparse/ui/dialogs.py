@@ -1,0 +1,94 @@
+"""What the player's buttons open: saving a figure, and a look inside the paper's network."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+import streamlit as st
+
+from incparse.figures.captions import quoted, step_named
+from incparse.figures.figure import SUFFIXES, step_figure, strip_figure, tree_figure
+from incparse.figures.network import network_svg
+from incparse.figures.player import player_html
+from incparse.figures.views import View
+from incparse.grammar.steps import extend
+from incparse.ui.figures import show_svg
+from incparse.ui.page import plain, shown_errors
+
+if TYPE_CHECKING:
+    from incparse.measures.trail import Trail
+    from incparse.parser import Parser
+    from incparse.search.timeline import Timeline
+
+_FORMAT_NAMES = {"svg": "SVG", "png": "PNG", "pdf": "PDF", "dot": "DOT", "tikz": "TikZ"}
+_CANDIDATES_COMPARED = 6
+
+
+@st.dialog("Save", width="large")
+def save_dialog(view: View, timeline: Timeline, kind: str, trail: Trail | None) -> None:
+    makers = {
+        "This step": lambda: step_figure(view.tree, view.steps[-1]),
+        "Plain tree": lambda: tree_figure(view.tree),
+        "Every step so far": lambda: strip_figure(view.steps, view.words),
+    }
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+        default = "This step" if view.word else "Plain tree"
+        what = st.segmented_control("Figure", list(makers), default=default, required=True)
+        colour = not st.toggle("Black and white")
+    with shown_errors(stop=False):
+        figure = makers[what or default]()
+        with st.container(horizontal=True):
+            for format, name in _FORMAT_NAMES.items():
+                st.download_button(
+                    name,
+                    lambda format=format: figure.render(format, colour),  # type: ignore[misc]
+                    f"tree{SUFFIXES[format]}",
+                    on_click="ignore",
+                    icon=":material/download:",
+                )
+        st.image(figure.render("svg", colour).decode())
+    st.download_button(
+        "The whole player, as one HTML file that works offline",
+        lambda: player_html(timeline, kind, trail),
+        "player.html",
+        "text/html",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+@st.dialog("How the network sees a candidate", width="large")
+def network_dialog(view: View, parser: Parser) -> None:
+    from incparse.models.paper import PaperNetwork
+
+    network, before, taken = parser.network, view.before, view.steps[-1]
+    assert isinstance(network, PaperNetwork)
+    if len(view.forest) < 2:
+        st.info("This step has no rivals, so there is nothing to score. Go on to another word.")
+        return
+    shares = dict(view.forest.candidates())
+    steps = list(dict.fromkeys([*list(shares)[:_CANDIDATES_COMPARED], taken]))
+    trees = {step_named(before, step): extend(before, step, view.word) for step in steps}
+    views = {name: network.view(tree) for name, tree in trees.items()}
+    st.markdown(
+        "Each node's **state** is a short list of numbers, drawn here as bars. It is computed from "
+        "the node's label and its children's states, so states flow up the tree. The root's gives "
+        "the **score**. The network sees only labels, never words."
+    )
+    label = plain(f"Candidate for {quoted(view.word)}") if view.word else "Candidate"
+    names = list(trees)
+    name = st.selectbox(label, names, names.index(step_named(before, taken)))
+    show_svg(network_svg(trees[name], *views[name]))
+    st.markdown(
+        f"A **softmax** over all {len(shares):,} candidates turns scores into probabilities: each "
+        "gets $e^{\\text{score}}$, divided by the sum for the whole forest."
+    )
+    rows = [
+        {"Candidate": name, "Score": views[name].score, "Probability": shares.get(step, 0.0)}
+        for name, step in ((step_named(before, step), step) for step in steps)
+    ]
+    columns = {
+        "Score": st.column_config.NumberColumn(format="%.2f"),
+        "Probability": st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1),
+    }
+    st.dataframe(rows, column_config=columns, hide_index=True)

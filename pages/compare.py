@@ -1,0 +1,69 @@
+"""Compare: two sentences, or two models, stepping together."""
+
+import streamlit as st
+
+from incparse.classroom.choosing import shared_ending
+from incparse.text.tokenized import sentence_from_text
+from incparse.ui.links import adopt_address
+from incparse.ui.models import choose_beam, choose_model
+from incparse.ui.page import open_page, shown_errors
+from incparse.ui.player import Subject, show_pair
+from incparse.ui.sentences import choose_word
+
+FIELDS = dict(compare=str, first=str, second=str, model=str, rival=str, beam=int)
+LINKED = dict(word=int, first_at=int, second_at=int)  # these hold until a sentence is changed
+
+state = st.session_state
+if open_page("Compare"):
+    state.setdefault("first", "The horse raced past the barn fell.")
+    state.setdefault("second", "The horse that was raced past the barn fell.")
+    adopt_address(FIELDS | LINKED, {name: f"compare {name}" for name in LINKED})
+if state.get("compare") not in ("sentences", "models"):
+    state["compare"] = "sentences"
+
+
+def forget_link() -> None:
+    for name in LINKED:
+        state.pop(f"compare {name}", None)
+
+
+with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
+    what = st.segmented_control(
+        "Compare two", ["sentences", "models"], key="compare", required=True
+    )
+    with st.container(width=130):
+        model = rival = choose_model()
+    if what == "models":
+        with st.container(width=130):
+            rival = choose_model("rival", "Against", default=-1)
+    with st.container(width=220):
+        beam = choose_beam()
+
+with shown_errors():
+    keys = ["first", "second"] if what == "sentences" else ["first"]
+    sentences, aligned = [], [0, 0]
+    rows = [each.container(horizontal=True, wrap=False) for each in st.columns(len(keys))]
+    for row, key in zip(rows, keys, strict=True):
+        label = f"{key.capitalize()} sentence" if what == "sentences" else "Sentence"
+        text = row.text_input(label, key=key, on_change=forget_link, persist_state="session")
+        sentences.append(text or "")
+    first, second = sentence_from_text(sentences[0]), sentence_from_text(sentences[-1])
+    if what == "sentences":
+        for side, suggested in enumerate(shared_ending(first.words, second.words)):
+            words = (first, second)[side].words
+            linked = state.get(f"compare {keys[side]}_at", 0) - 1
+            with rows[side].container(width=140):
+                default = linked if 0 <= linked < len(words) else suggested
+                aligned[side] = choose_word("Align at", words, default, f"{side} {sentences}")
+
+    titles = [model, rival] if what == "models" else ["First sentence", "Second sentence"]
+    address = {key: state[key] for key in FIELDS if key in state}
+    options = {
+        "panes": [
+            {"title": title, "offset": max(aligned) - position}
+            for title, position in zip(titles, aligned, strict=True)
+        ],
+        "start": state.get("compare word", max(aligned) + 1),
+        "address": address | {"first_at": aligned[0] + 1, "second_at": aligned[1] + 1},
+    }
+    show_pair([Subject(first, model, beam), Subject(second, rival, beam)], options)
