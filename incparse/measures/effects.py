@@ -10,6 +10,7 @@ from scipy import stats
 
 from incparse.measures.columns import MEASURES
 
+_AGGREGATES: dict[object, str] = {sum: "sum", max: "max", None: "mean"}
 _PUNCTUATION = string.punctuation + "“”‘’ "
 
 
@@ -34,7 +35,7 @@ def item_values(rows: pd.DataFrame, measure: str, design: pd.DataFrame) -> pd.Da
     The rows of a sentence that share a place are combined as the tokens of a word are.
     """
     combine = MEASURES[measure].combine if measure in MEASURES else None
-    how = {sum: "sum", max: "max", None: "mean"}.get(combine, "last")
+    how = _AGGREGATES.get(combine, "last")
     values = design.assign(sentence=rows["sentence_id"], value=rows[measure].astype(float))
     cells = ["condition", "item", "place"]
     sentences = values.groupby([*cells, "sentence"], sort=False)["value"].agg(how, skipna=False)
@@ -45,7 +46,8 @@ def means(values: pd.DataFrame, by: list[str]) -> pd.DataFrame:
     """The mean of `value` over items, with Student's 95% interval, which needs two of them."""
     found = values.groupby(by, sort=False)["value"].agg(mean="mean", error="sem", items="count")
     reach = found.pop("error") * stats.t.ppf(0.975, found["items"] - 1)
-    return found.assign(low=found["mean"] - reach, high=found["mean"] + reach).reset_index()
+    found["low"], found["high"] = found["mean"] - reach, found["mean"] + reach
+    return pd.DataFrame(found.reset_index())
 
 
 def item_effects(values: pd.DataFrame, condition: str, control: str) -> pd.DataFrame:

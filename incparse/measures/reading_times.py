@@ -25,7 +25,12 @@ def read_times(file: BinaryIO, name: str, known: Sequence[str]) -> pd.DataFrame:
 
 
 def numbers(cells: pd.Series) -> pd.Series:
-    """Whatever is not a finite number is missing."""
+    """Whatever is not a finite number is missing.
+
+    A cell such as 312,5 shows that the column has decimal commas; 1,250 alone does not.
+    """
+    if cells.str.fullmatch(r"\s*\d+,(?:\d{1,2}|\d{4,})\s*").any():
+        cells = cells.str.replace(",", ".")
     found = pd.to_numeric(cells, errors="coerce").astype(float)
     return found.where(np.isfinite(found))
 

@@ -55,7 +55,7 @@ class Results:
     def measures(self) -> list[str]:
         """The columns that can be plotted."""
         measured = self.ours.loc[:, "surprisal":"log_frequency"].select_dtypes("number")  # type: ignore[misc]
-        return [name for name in measured if measured[name].notna().any()]  # type: ignore[misc]
+        return [name for name in measured if measured[name].notna().any()]
 
 
 def word_limit(request: Request) -> int:
@@ -87,7 +87,7 @@ def choose_source() -> Source:
 def choose_request(beam: int) -> tuple[Request, bool]:
     """The request, and whether the text is running text."""
     left, right = st.columns(2)
-    by = left.selectbox("A row for each", list(Unit))
+    by = Unit(left.selectbox("A row for each", [unit.value for unit in Unit]))
     spillover = right.selectbox(
         "Spillover words",
         range(MAX_SPILLOVER + 1),

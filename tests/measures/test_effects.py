@@ -50,7 +50,7 @@ def test_the_effect_has_the_interval_of_a_paired_test():
 
 
 def test_reading_times_are_averaged_over_readers():
-    content = b"Times\nItem;Word Index;RT\n1;2;300\n1.0;2;400\n2;1;NA\n3;1;250\n9;9;1\n"
+    content = b"Times\nItem;Word Index;RT\n1;2;300,5\n1.0;2;399,500\n2;1;NA\n3;1;250\n9;9;1\n"
     times = read_times(io.BytesIO(content), "times.csv", list(ROWS.columns))
     found = mean_times(ROWS, times, ["item", "word_index"], "RT")
     assert list(found.fillna(0)) == [0, 350, 0, 0, 0, 250]
