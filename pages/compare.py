@@ -10,8 +10,8 @@ from incparse.ui.page import open_page, shown_errors
 from incparse.ui.player import Subject, show_pair
 from incparse.ui.sentences import choose_word
 
-FIELDS = dict(compare=str, first=str, second=str, model=str, rival=str, beam=int)
-LINKED = dict(word=int, first_at=int, second_at=int)  # these hold until a sentence is changed
+FIELDS = {"compare": str, "first": str, "second": str, "model": str, "rival": str, "beam": int}
+LINKED = {"word": int, "first_at": int, "second_at": int}  # these hold until a sentence is changed
 
 state = st.session_state
 if open_page("Compare"):

@@ -12,7 +12,7 @@ from incparse.ui.page import open_page, shown_errors
 from incparse.ui.player import Subject, show_subject
 
 if open_page("Lessons"):
-    fields = dict(lesson=str, example=str, model=str, beam=int, word=int)
+    fields = {"lesson": str, "example": str, "model": str, "beam": int, "word": int}
     adopt_address(fields, {"example": "example name", "word": "lesson word"})
 
 left, middle, right = st.columns([4, 1.2, 2], vertical_alignment="bottom")
@@ -57,5 +57,6 @@ with shown_errors():
 
 st.caption(
     "The statements about the parser are computed from the model and beam above. MA and LC mark "
-    "the picks of Minimal Attachment and Late Closure. The shipped intended trees are model-labelled."
+    "the picks of Minimal Attachment and Late Closure. "
+    "The shipped intended trees are model-labelled."
 )

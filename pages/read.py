@@ -17,7 +17,9 @@ if open_page("Read"):
         set_text(st.query_params["sentence"])
     elif "sentence" not in state:
         state.update(sentence=examples()[0], word=FIRST_WORD_SHOWN)
-    adopt_address(dict(model=str, beam=int, word=int, part=int, tokenized=int, follow=str))
+    adopt_address(
+        {"model": str, "beam": int, "word": int, "part": int, "tokenized": int, "follow": str}
+    )
 
 left, right = st.columns([6, 5], vertical_alignment="bottom")
 with left:

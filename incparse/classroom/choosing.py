@@ -1,4 +1,4 @@
-"""Ways to name a reading, or a word, without writing a tree; and checks on a tree that is written."""
+"""Ways to name a reading or a word without writing a tree, and checks on a written tree."""
 
 from __future__ import annotations
 

@@ -15,7 +15,13 @@ from incparse.trees.tree import Tree
 
 EXTRAS = ("paths", "waiting", "grammars")
 
-_LESSON_FIELDS = dict(title=str, introduction=str, questions=list, show=list, sentence=list)
+_LESSON_FIELDS = {
+    "title": str,
+    "introduction": str,
+    "questions": list,
+    "show": list,
+    "sentence": list,
+}
 _SENTENCE_FIELDS = dict.fromkeys(["name", "text", "tree", "choice", "critical", "control"], str)
 _SHAPES = {str: 'text in quotes: "..."', list: "a list in square brackets"}
 

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 import typer
 
+from incparse.cli.figures import Picture
 from incparse.cli.options import Beam, Jobs, Model, load_parser, progress, say
 from incparse.errors import InputError
 from incparse.jobs.workers import chunks, ordered_map
@@ -24,6 +25,12 @@ if TYPE_CHECKING:
 class Format(StrEnum):
     BRACKETS = "brackets"
     JSON = "json"
+    SVG = "svg"
+    PNG = "png"
+    PDF = "pdf"
+    DOT = "dot"
+    TIKZ = "tikz"
+    HTML = "html"
 
 
 class Request(NamedTuple):
@@ -31,11 +38,12 @@ class Request(NamedTuple):
     tokenized: bool
     kbest: int | None
     format: Format
+    picture: Picture | None
 
 
 class Answer(NamedTuple):
     line: int
-    output: str
+    output: str | bytes  # bytes for a figure
     refusal: str = ""
 
 
@@ -54,28 +62,52 @@ def parse(
         int | None,
         typer.Option(min=1, help="Up to K trees a sentence, each after its log probability."),
     ] = None,
-    format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.BRACKETS,
+    format: Annotated[
+        Format, typer.Option(case_sensitive=False, help="html is the player, as one offline file.")
+    ] = Format.BRACKETS,
+    word: Annotated[
+        int | None, typer.Option(min=1, help="Draw the step at this token, not the full parse.")
+    ] = None,
+    strip: Annotated[bool, typer.Option("--strip", help="Draw every step of the parse.")] = False,
+    colour: Annotated[bool, typer.Option(help="Draw in colour, or in black and white.")] = True,
+    output_file: Annotated[
+        Path | None,
+        typer.Option("--output", "-o", help="Write figures to tree.svg, tree-2.svg and so on."),
+    ] = None,
 ) -> None:
     """Parse running text into one bracketed tree a line."""
     if kbest and format is not Format.BRACKETS:
         raise InputError("--kbest prints bracketed trees; leave out --format.")
+    picture = None
+    if format not in (Format.BRACKETS, Format.JSON):
+        picture = Picture(format.value, word, strip, colour, output_file)
+        picture.check()
+    elif word or strip or output_file or not colour:
+        raise InputError(
+            "--word, --strip, --no-colour and -o are for figures: add --format svg, say. "
+            "To save trees, end the command with > FILE."
+        )
     if str(file) == "-" and sys.stdin.isatty():
         say("Type sentences, then Ctrl-D on a line of its own (Ctrl-Z on Windows).")
     parser = load_parser(model)
     from incparse.parser import CHUNK_TOKENS
 
     name = "standard input" if str(file) == "-" else str(file)
-    request = Request(max(beam, kbest or 1), tokenized, kbest, format)
-    tokens = CHUNK_TOKENS / (request.beam if format is Format.JSON else 1)
+    request = Request(max(beam, kbest or 1), tokenized, kbest, format, picture)
+    tokens = CHUNK_TOKENS / (1 if format is Format.BRACKETS else request.beam)
     work = chunks(_sentences(file, name, tokenized), lambda item: len(item[1]) // 5 + 1, tokens)
-    done = refused = 0
+    done = refused = drawn = 0
     with progress("Parsing sentences") as show:
         for answers in ordered_map(partial(_answer, parser, request), work, jobs):
             for line, output, refusal in answers:
                 if refusal:
                     say(f"incparse: {name}, line {line}: {refusal}")
                     refused += 1
-                if output or tokenized:
+                if picture and (output or refusal):
+                    drawn += 1
+                if picture and isinstance(output, bytes):
+                    picture.write(output, drawn)
+                elif not picture and (output or tokenized):
                     print(output)
             sys.stdout.flush()
             done += len(answers)
@@ -108,6 +140,14 @@ def _answer(parser: Parser, request: Request, work: list[tuple[int, str]]) -> li
         except InputError as error:
             answers[index] = Answer(line, "", str(error))
     batch = list(sentences.values())
+    if request.picture:
+        for index, timeline in zip(sentences, parser.timelines(batch, request.beam), strict=True):
+            try:
+                figure = request.picture.draw(timeline, parser.card["kind"])
+                answers[index] = answers[index]._replace(output=figure)
+            except InputError as error:
+                answers[index] = answers[index]._replace(refusal=str(error))
+        return answers
     if request.format is Format.JSON:
         timelines = parser.timelines(batch, request.beam)
         outputs = [json.dumps(timeline.as_json(), ensure_ascii=False) for timeline in timelines]

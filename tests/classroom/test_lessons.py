@@ -1,0 +1,121 @@
+import pytest
+
+from incparse.classroom import choosing, findings
+from incparse.classroom.game import Game
+from incparse.classroom.lessons import read_lesson, read_lessons
+from incparse.errors import InputError
+from incparse.figures.script import path_code
+from incparse.grammar.steps import steps_from_tree
+from incparse.measures.readings import readings_over_time
+from incparse.measures.trail import trail_of
+
+LESSON = """title = "Mine"
+[[sentence]]
+text = "Dogs don't bark."
+tree = "( (S (NP-SBJ (NNS dogs)) (VP (VBP do) (RB n't) (VP (VB bark))) (. .)) )"
+critical = "bark"
+"""
+LESSONS, FAULTS = read_lessons()
+EXAMPLES = [example for lesson in LESSONS.values() for example in lesson.examples.values()]
+
+
+def test_eight_lessons_ship_each_with_trees_a_control_and_questions():
+    assert (len(LESSONS), FAULTS) == (8, [])
+    for lesson in LESSONS.values():
+        assert lesson.questions
+        assert all(example.intended for example in lesson.examples.values())
+        assert any(example.control for example in lesson.examples.values())
+
+
+def test_a_lecturer_adds_a_lesson_with_one_file(tmp_path, monkeypatch):
+    (tmp_path / "mine.TOML").write_text(LESSON, encoding="utf-8-sig", newline="\r\n")
+    (tmp_path / "broken.toml").write_text("title = ")
+    monkeypatch.setenv("INCPARSE_LESSONS", str(tmp_path))
+    lessons, faults = read_lessons()
+    example = lessons["mine"].examples["Sentence 1"]
+    assert str(example.intended).startswith("(S (NP (NNS Dogs))")
+    assert example.critical == 3
+    assert len(faults) == 1
+    assert faults[0].startswith("broken.toml: ")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        ('title = "Mine"', "", "`title` is missing"),
+        ("[[sentence]]", "[sentence]", r"written \[\[sentence\]\]"),
+        ("critical", "crucial", "sentence 1: `crucial` is not a field"),
+        ('= "bark"', '= "bite"', "does not contain “bite”"),
+        ('= "bark"', "= bark", "line 5"),
+        ("(VB bark)", "(VB bite)", "Word 4 is “bite” in the tree"),
+        ("(. .)) )", "(. .))", "closing bracket is missing"),
+        ('critical = "bark"', 'control = "Other"', "no sentence has the name Other"),
+    ],
+)
+def test_a_faulty_lesson_names_its_file_and_fault(tmp_path, old, new, message):
+    (tmp_path / "mine.toml").write_text(LESSON.replace(old, new))
+    with pytest.raises(InputError, match=f"mine.toml: .*{message}"):
+        read_lesson(tmp_path / "mine.toml")
+
+
+def test_findings_tell_a_beams_failure_from_the_models(paper):
+    text = "Jane saw the man with the binoculars."
+    wide, greedy = paper.read(text, beam=50), paper.read(text, beam=1)
+    first, second = (
+        wide.end.beam[each.places[0]].root for each in readings_over_time(wide)[-1][:2]
+    )
+
+    def outcome(tree, timeline):
+        return findings.outcome(timeline, trail_of(tree, timeline, paper.scorer))
+
+    assert outcome(first, wide)[0]
+    assert "the model ranks it 2" in outcome(second, wide)[1]
+    failures = [
+        text for right, text in (outcome(first, greedy), outcome(second, greedy)) if not right
+    ]
+    assert failures
+    assert all("A beam of 1 loses the intended reading at" in text for text in failures)
+
+
+def test_waiting_subjects_are_counted():
+    counts = [
+        findings.waiting_subjects(example.intended)[-2]
+        for example in LESSONS["7-centre-embedding"].examples.values()
+    ]
+    assert counts == ["3", "2", "1"]
+
+
+def test_a_category_or_a_phrase_names_a_reading(shipped):
+    def parse(constraint):
+        return choosing.obedient_parse(
+            shipped.read("The old man the boats.", constraint=constraint)
+        )
+
+    assert parse(choosing.category_constraint(2, "a verb")).tags()[2].startswith(("VB", "MD"))
+    assert (0, 2) in [span[1:] for span in parse(choosing.phrase_constraint(0, 1)).spans()]
+
+
+def test_sentences_are_aligned_where_they_start_to_agree():
+    assert choosing.shared_ending(["A", "b", "c", "."], ["A", "x", "y", "b", "c", "."]) == (1, 3)
+    assert choosing.shared_ending(["A", "b", "."], ["A", "x", "y", "."]) == (0, 0)
+
+
+@pytest.mark.parametrize("example", EXAMPLES[::6], ids=lambda example: example.sentence.text)
+def test_the_game_always_offers_the_way_to_the_intended_tree(shipped, example):
+    game = Game(shipped.scorer, example.sentence, example.intended)
+    for step in steps_from_tree(example.intended, shipped.scorer.universe.grammar)[:-1]:
+        assert game.offers()[step]
+        game.play(step.depth, path_code(step.path))
+    assert game.finished
+    assert game.tree() == example.intended
+
+
+def test_the_game_ranks_first_what_a_beam_of_one_takes_and_can_undo(paper):
+    timeline = paper.read("The dog chased the cat", beam=1)
+    game = Game(paper.scorer, timeline.sentence, timeline.best.root)
+    for hypothesis in timeline.lineage()[:3]:
+        game.play(hypothesis.step.depth, path_code(hypothesis.step.path))
+    game.play(7, "no\tsuch\tpath")
+    assert [move.rank for move in game.moves] == [1, 1, 1]
+    game.undo()
+    assert game.tree() == timeline.steps[1].beam[0].root
