@@ -22,6 +22,6 @@ totals, listing = st.columns([7, 5])
 with totals:
     choice = error_totals.choose_cases(view, inspections)
 with listing:
-    place = error_cases.choose_case(inspections[0], choice)
+    place = error_cases.choose_case(inspections, choice)
 if place is not None:
     error_cases.show_case(inspections, place, choice.words.get(place))

@@ -9,16 +9,27 @@ from incparse.evaluation.browsing import Filters, Inspection
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.explaining import explain, place_name, wrong_spans, wrong_tags
 from incparse.evaluation.tables import csv_from_table
+from incparse.figures.figure import tree_figure
 from incparse.text.tokenized import sentence_from_tokens
 from incparse.trees.tree import Span
 from incparse.ui.error_totals import Choice
-from incparse.ui.figures import show_tree
+from incparse.ui.figures import show_figure, show_tree
 from incparse.ui.models import load_parser
 from incparse.ui.page import plain, shown_errors
 from incparse.ui.score_tables import show_table
 
-_LISTED = ["Sentence", "Wrong brackets", "At word", "Cause", "Mistakes", "Length", "Genre"]
-_SIDE_BY_SIDE = 11  # tokens; the trees of a longer sentence stand one above the other
+_LISTED = [
+    "Sentence",
+    "Wrong brackets",
+    "In second",
+    "At word",
+    "Cause",
+    "Mistakes",
+    "Length",
+    "Genre",
+]
+_SECOND = {"Wrong brackets": "In second", "Parse": "Second parse"}
+_SIDE_BY_SIDE = 680  # pixels; wider trees stand one above the other
 _MOST_TOKENS_DRAWN = 1_000
 
 
@@ -32,10 +43,14 @@ def choose_filters(inspection: Inspection, only_wrong: bool) -> Filters:
     return Filters(*lengths, label or "", words, genre or "", only_wrong)
 
 
-def choose_case(inspection: Inspection, choice: Choice) -> int | None:
+def choose_case(inspections: Sequence[Inspection], choice: Choice) -> int | None:
     """The place of the sentence that was clicked, or else of the first."""
+    inspection, *others = inspections
     filters = choose_filters(inspection, not choice.right_too)
     rows = inspection.select(choice.places, filters)
+    for other in others:
+        theirs = other.table[list(_SECOND)].rename(columns=_SECOND)
+        rows = rows.join(theirs)
     with st.container(horizontal=True, vertical_alignment="center"):
         noun = ("" if choice.right_too else "wrong ") + (
             "sentence" if len(rows) == 1 else "sentences"
@@ -46,8 +61,8 @@ def choose_case(inspection: Inspection, choice: Choice) -> int | None:
         )
     if rows.empty:
         return None
-    listed = rows[[name for name in _LISTED if rows[name].ne("").any()]]
-    key = f"cases {id(inspection)} {hash((choice.title, filters))}"
+    listed = rows[[name for name in _LISTED if name in rows and rows[name].ne("").any()]]
+    key = f"cases {hash((*inspections, choice.title, filters))}"
     cell = show_table(listed, key, most_rows=6, widths={"Sentence": 280})
     return int(rows.index[cell.row if cell else 0])
 
@@ -70,7 +85,9 @@ def show_case(inspections: Sequence[Inspection], place: int, word: int | None) -
         run = inspection.run
         if len(inspections) > 1:
             st.markdown(f"**{plain(run.title)}**")
-        _show_trees(run.cases[place])
+        st.markdown(plain(explain(run.cases[place])))
+        if len(inspections) == 1 or run.cases[place].parse != case.gold:
+            _show_trees(run.cases[place])
         _show_player(run, run.cases[place], None if number else word, number)
 
 
@@ -79,7 +96,6 @@ def _focus(case: Case, word: int | None) -> int | None:
 
 
 def _show_trees(case: Case) -> None:
-    st.markdown(plain(explain(case)))
     gold, parse = case.gold_tree, case.parse_tree
     if len(case.words) > _MOST_TOKENS_DRAWN:
         return
@@ -95,11 +111,12 @@ def _show_trees(case: Case) -> None:
         lines.append(f"- **{mistake.kind}**: {plain('; '.join(parts))}")
     st.markdown("\n".join(lines))
     missing_spans, extra_spans = wrong_spans(case, parse, case.mistakes)
-    narrow = len(case.words) <= _SIDE_BY_SIDE
+    gold_figure = tree_figure(gold, missing_spans + wrong_tags(gold, parse))
+    narrow = gold_figure.drawing.width <= _SIDE_BY_SIDE
     left, right = st.columns(2) if narrow else (st.container(), st.container())
     with left:
         st.caption("Gold tree, with what the parse lacks boxed")
-        show_tree(gold, missing_spans + wrong_tags(gold, parse))
+        show_figure(gold_figure)
     with right:
         st.caption("Parse, with what is wrong boxed")
         show_tree(parse, extra_spans + wrong_tags(parse, gold))

@@ -65,6 +65,7 @@ def choose_view(inspection: Inspection, compared: bool) -> str:
     chosen = st.segmented_control(
         "Totals", views, default=views[0], required=True, label_visibility="collapsed"
     )
+    st.space(4)  # for the toolbar that a table shows above itself
     return str(chosen)
 
 

@@ -14,10 +14,12 @@ def choose(page, label, option):
 
 def click_row(table, row, across=40):
     """A table is a canvas, so its cells have only places. Rows count from 0."""
-    table.click(position={"x": across, "y": _ROW * (row + 1.5)})
+    place = {"x": across, "y": _ROW * (row + 1.5)}
+    table.hover(position=place)
+    table.click(position=place, delay=30)
 
 
 def downloaded(page, button):
     with page.expect_download() as download:
-        page.get_by_role("button", name=button, exact=True).click()
+        page.get_by_test_id("stDownloadButton").get_by_text(button, exact=True).click()
     return download.value.path().read_text(encoding="utf-8")

@@ -7,8 +7,8 @@ from playwright.sync_api import expect
 from tests.pages.controls import choose, click_row, downloaded
 from tests.pages.serving import settle
 
-TO_VERB = "(S (NP (PRP I)) (VP (VBD saw) (NP (NN <b>$x$)) (PP (IN with) (NP (NNS hats)))))"
-TO_NOUN = "(S (NP (PRP I)) (VP (VBD saw) (NP (NP (NN <b>$x$)) (PP (IN with) (NP (NNS hats))))))"
+TO_VERB = "(S (NP (PRP I)) (VP (VBD saw) (NP (NN *a*$x$)) (PP (IN with) (NP (NNS hats)))))"
+TO_NOUN = "(S (NP (PRP I)) (VP (VBD saw) (NP (NP (NN *a*$x$)) (PP (IN with) (NP (NNS hats))))))"
 RAIN = "(S (NP (NN Rain)) (VP (VBD fell)))"
 TALL = {"width": 1280, "height": 1500}
 
@@ -37,7 +37,7 @@ def test_a_click_on_a_cause_lists_its_cases_and_a_case_opens_the_player(visit):
     expect(page.locator("h4")).to_have_text(outscored[1]["Sentence"])
     page.get_by_text(f"Open the player at “{outscored[1]['At word']}”").click()
     settle(page)
-    expect(page.locator("[aria-current]", has_text=outscored[1]["At word"])).to_be_visible()
+    expect(page.locator("[aria-current=true]", has_text=outscored[1]["At word"])).to_be_visible()
 
     for view in ("Kinds of mistake", "Table 1", "Genre", "Length", "Phrase confusions"):
         page.get_by_role("radio", name=view).click()
@@ -58,8 +58,8 @@ def test_a_zip_is_scored_against_two_parsers_and_the_saved_run_reopens(visit, tm
     choose(page, "Parser", "Trees in a file")
     upload(page, 1, gold)
     upload(page, 0, first)
-    expect(page.locator("h4")).to_have_text("I saw <b>$x$ with hats")
-    expect(page.get_by_text("PP attachment: missing [NP <b>$x$ with hats]")).to_be_visible()
+    expect(page.locator("h4")).to_have_text("I saw *a*$x$ with hats")
+    expect(page.get_by_text("PP attachment: missing [NP *a*$x$ with hats]")).to_be_visible()
     saved = downloaded(page, "Save this run")
     assert [case["parse"] for case in json.loads(saved)["cases"]] == [TO_VERB, RAIN]
 
