@@ -8,7 +8,7 @@ from incparse.classroom.lessons import Example
 from incparse.figures.captions import contrast_of_trees, place_named, quoted, share, step_named
 from incparse.figures.script import verdict
 from incparse.grammar.steps import Grammar, Step, steps_from_tree
-from incparse.measures.breakdown import breakdown, strain_limit
+from incparse.measures.breakdown import breakdown
 from incparse.measures.principles import principled_steps
 from incparse.measures.readings import readings_over_time
 from incparse.measures.trail import Trail
@@ -53,7 +53,7 @@ def course(timeline: Timeline, trail: Trail, kind: str) -> Iterator[str]:
             yield f"It leads from {place_named(words, behind[-1] + 1)} on."
     elif trail.lost is None:
         yield "The intended reading leads at every word."
-    if (broken := breakdown(timeline, strain_limit(kind))) is not None:
+    if (broken := breakdown(timeline, kind)) is not None:
         yield f"The parser breaks down at {place_named(words, broken)}: it has no good analysis."
 
 

@@ -60,8 +60,8 @@ def columns(timeline: Timeline) -> Iterator[Column]:
                 for place in readings[0].places
                 if (parent := moment.beam[place].parent) in earlier[origins[0]].places
             )
-            _, now, was = contrasts.between(position - 1, ancestor, earlier[0].places[0])
-            column.change = f"now {now}; before, {was}"
+            change = contrasts.between(position - 1, ancestor, earlier[0].places[0])
+            column.change = f"now {change.first}; before, {change.second}"
         yield column
         earlier, before = readings, column.bands
 

@@ -138,7 +138,8 @@ def _statements(tree: Tree, step: Step) -> Iterator[str]:
     started = [label for label in path.descent if label not in DISSOLVED]
     clauses = [label for label in started if label in CLAUSES]
     yield f"{word} starts {named(clauses[0]) if clauses else 'no new clause'}"
-    yield f"{word} {'makes' if path.wrap else 'continues'} {named(joint.label)}"
+    yield f"{word} joins {named(joint.label)}"
+    yield f"{word} {'makes a larger' if path.wrap else 'continues the'} {joint.label}"
     yield f"{word} joins the {joint.label} that starts at {quoted(_first_word(joint))}"
     yield f"{word} starts {named(started[0]) if started else 'no new phrase'}"
     yield f"{word} adds {_added(path)}"
@@ -149,7 +150,7 @@ def _function(earlier: Tree, descent: tuple[str, ...]) -> str:
     """Subjects and predicates, which it would mislead to call attached to one word."""
     sisters = [child.label for child in earlier.children]
     if descent[-2:] == ("S", "NP"):
-        return "starts the subject of a new clause"
+        return "starts a new subject"
     if earlier.label not in _MAIN_CLAUSES or "VP" in sisters:
         return ""
     if descent[:1] == ("NP",) and "NP" not in sisters:

@@ -12,7 +12,7 @@ import numpy as np
 from incparse.figures.bands import OTHER, Band, Column, columns
 from incparse.figures.captions import place_named
 from incparse.grammar.steps import END, ConnectionPath, Step
-from incparse.measures.breakdown import breakdown, strain_limit
+from incparse.measures.breakdown import breakdown
 from incparse.measures.principles import principled_steps
 
 if TYPE_CHECKING:
@@ -21,8 +21,8 @@ if TYPE_CHECKING:
 
 Json = dict[str, Any]
 
-_MOST_CANDIDATES = 5
-_LEAST_CANDIDATE = 0.002
+_FEWEST_CANDIDATES, _MOST_CANDIDATES = 2, 6
+_LEAST_CANDIDATE = 0.01  # beyond the fewest
 
 
 class Detail(NamedTuple):
@@ -42,7 +42,7 @@ def script_of(timeline: Timeline, kind: str, trail: Trail | None, detail: Detail
     script = {
         "words": timeline.words,
         "moments": moments,
-        "breakdown": breakdown(timeline, strain_limit(kind)),
+        "breakdown": breakdown(timeline, kind),
     }
     if trail:
         parent = 0
@@ -84,6 +84,7 @@ def forest_json(forest: Forest, taken: Step, detail: Detail, whole: bool = False
     wanted = np.full(len(forest), whole)
     best = order[:_MOST_CANDIDATES]
     wanted[best] |= probabilities[best] >= _LEAST_CANDIDATE
+    wanted[order[:_FEWEST_CANDIDATES]] = True
     wanted[[index for step in (taken, *picks) if (index := forest.index(step)) is not None]] = True
     masses = np.bincount(forest.depths, probabilities)
     candidates: dict[int, list[Any]] = {}

@@ -2,16 +2,20 @@
 
 A parser always builds something. When it has lost the right reading of "The horse raced past
 the barn", it glues "fell" on by a step that it would otherwise hardly ever take. A word's
-*strain* is how improbable, in bits, the easiest such step was for any likely tree.
-benchmarks/breakdown.py sets each model's limit so that right parses seldom pass it.
+*strain* is how improbable the easiest step was that any likely tree took for it.
+
+Finite verbs have a limit of their own: in a right parse a subject is nearly always waiting for
+them, so they strain far less than other words. benchmarks/breakdown.py sets the limits.
 """
 
 from __future__ import annotations
 
 import json
 import math
+from collections.abc import Sequence
 from functools import cache
-from typing import TYPE_CHECKING
+from itertools import pairwise
+from typing import TYPE_CHECKING, NamedTuple
 
 from incparse.locations import home
 
@@ -19,38 +23,62 @@ if TYPE_CHECKING:
     from incparse.search.timeline import Hypothesis, Moment, Timeline
 
 LIMITS_FILE = home() / "assets" / "breakdown.json"
+
 _LIKELY = 0.1  # of the best tree's probability
+_FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})
+
+
+class Strain(NamedTuple):
+    bits: float  # infinite for a fallback step
+    finite_verb: bool
+
+
+class Limits(NamedTuple):
+    """In bits."""
+
+    finite_verb: float
+    other: float
 
 
 @cache
-def strain_limit(kind: str) -> float:
-    """A kind of model that has no limit of its own gets the most lenient one."""
-    limits: dict[str, float] = json.loads(LIMITS_FILE.read_bytes())
-    return limits.get(kind, max(limits.values()))
+def strain_limits(kind: str) -> Limits:
+    """A kind of model with no limits of its own takes those of `default`."""
+    limits = json.loads(LIMITS_FILE.read_bytes())
+    return Limits(**limits.get(kind, limits["default"]))
 
 
-def breakdown(timeline: Timeline, limit: float) -> int | None:
-    """The first place in `timeline.moments` whose strain is over the limit."""
-    return next((place for place, bits in enumerate(strains(timeline)) if bits > limit), None)
+def breakdown(timeline: Timeline, kind: str) -> int | None:
+    """Its place in `timeline.moments`, if there is one. `kind` is the model's."""
+    return first_over(strains(timeline), strain_limits(kind))
 
 
-def strains(timeline: Timeline) -> list[float]:
-    """For each moment. The first word has no tree to strain; a fallback step is infinite."""
-    found, label_ids = [0.0], timeline.universe.label_ids
-    for before, moment in zip(timeline.moments, timeline.moments[1:], strict=False):
+def first_over(found: Sequence[Strain], limits: Limits) -> int | None:
+    for place, strain in enumerate(found):
+        if strain.bits > (limits.finite_verb if strain.finite_verb else limits.other):
+            return place
+    return None
+
+
+def strains(timeline: Timeline) -> list[Strain]:
+    """For each moment. The first word has no tree to strain."""
+    found, label_ids = [Strain(0.0, False)], timeline.universe.label_ids
+    for before, moment in pairwise(timeline.moments):
         least = _LIKELY * moment.beam[0].probability
-        costs = (
-            _cost(each, before.beam[each.parent], moment, label_ids[each.step.path.foot])
-            for each in moment.beam
-            if each.probability >= least
+        found.append(
+            min(
+                _strain(tree, before.beam[tree.parent], moment, label_ids[tree.step.path.foot])
+                for tree in moment.beam
+                if tree.probability >= least
+            )
         )
-        found.append(math.inf if moment.fallback else min(costs) / math.log(2))
     return found
 
 
-def _cost(tree: Hypothesis, parent: Hypothesis, moment: Moment, tag: int) -> float:
-    """Of the tag and the path, in nats. A word costs nothing for being rare."""
-    cost = parent.log_probability - tree.log_probability
+def _strain(tree: Hypothesis, parent: Hypothesis, moment: Moment, tag: int) -> Strain:
+    """Of the tag and the path. A word costs nothing for being rare."""
+    if tree.step.fallback:
+        return Strain(math.inf, False)
+    nats = parent.log_probability - tree.log_probability
     if moment.word_log_probabilities is not None:
-        cost += float(moment.word_log_probabilities[tree.parent, tag])
-    return cost
+        nats += float(moment.word_log_probabilities[tree.parent, tag])
+    return Strain(nats / math.log(2), tree.step.path.foot in _FINITE_TAGS)

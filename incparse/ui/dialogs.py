@@ -22,6 +22,15 @@ if TYPE_CHECKING:
 
 _FORMAT_NAMES = {"svg": "SVG", "png": "PNG", "pdf": "PDF", "dot": "DOT", "tikz": "TikZ"}
 _CANDIDATES_COMPARED = 6
+_STATES_EXPLAINED = (
+    "Each node's **state** is a short list of numbers, drawn as bars. It is computed from the "
+    "node's label and its children's states, so states flow up the tree, and the root's gives the "
+    "**score**. The network sees only labels, never words."
+)
+_SOFTMAX_EXPLAINED = (
+    "A **softmax** over all {:,} candidates turns scores into probabilities: each gets "
+    "exp(score), divided by the sum for the whole forest."
+)
 
 
 @st.dialog("Save", width="large")
@@ -68,27 +77,25 @@ def network_dialog(view: View, parser: Parser) -> None:
         return
     shares = dict(view.forest.candidates())
     steps = list(dict.fromkeys([*list(shares)[:_CANDIDATES_COMPARED], taken]))
-    trees = {step_named(before, step): extend(before, step, view.word) for step in steps}
-    views = {name: network.view(tree) for name, tree in trees.items()}
-    st.markdown(
-        "Each node's **state** is a short list of numbers, drawn here as bars. It is computed from "
-        "the node's label and its children's states, so states flow up the tree. The root's gives "
-        "the **score**. The network sees only labels, never words."
-    )
-    label = plain(f"Candidate for {quoted(view.word)}") if view.word else "Candidate"
-    names = list(trees)
-    name = st.selectbox(label, names, names.index(step_named(before, taken)))
-    show_svg(network_svg(trees[name], *views[name]))
-    st.markdown(
-        f"A **softmax** over all {len(shares):,} candidates turns scores into probabilities: each "
-        "gets $e^{\\text{score}}$, divided by the sum for the whole forest."
-    )
-    rows = [
-        {"Candidate": name, "Score": views[name].score, "Probability": shares.get(step, 0.0)}
-        for name, step in ((step_named(before, step), step) for step in steps)
-    ]
+    trees = [extend(before, step, view.word) for step in steps]
+    seen = [network.view(tree) for tree in trees]
+    names = [f"{number}. {step_named(before, step)}" for number, step in enumerate(steps, 1)]
+    left, right = st.columns(2, gap="medium")
+    with right:
+        st.markdown(_STATES_EXPLAINED)
+        label = plain(f"Candidate for {quoted(view.word)}") if view.word else "Candidate"
+        chosen = names.index(st.selectbox(label, names, steps.index(taken)))
+        st.markdown(_SOFTMAX_EXPLAINED.format(len(shares)))
+        scores = [each.score for each in seen]
+        _softmax_table(names, scores, [shares.get(step, 0.0) for step in steps])
+    with left:
+        show_svg(network_svg(trees[chosen], *seen[chosen]))
+
+
+def _softmax_table(names: list[str], scores: list[float], probabilities: list[float]) -> None:
     columns = {
         "Score": st.column_config.NumberColumn(format="%.2f"),
         "Probability": st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1),
     }
-    st.dataframe(rows, column_config=columns, hide_index=True)
+    table = {"Candidate": names, "Score": scores, "Probability": probabilities}
+    st.dataframe(table, column_config=columns, hide_index=True)

@@ -1,9 +1,14 @@
+import json
+import math
+
 import pytest
 
 from incparse.figures.bands import OTHER, columns
 from incparse.figures.captions import contrast_of_trees
+from incparse.figures.script import Detail, script_of
 from incparse.grammar.steps import extend, tree_from_steps
 from incparse.measures.readings import Readings
+from incparse.text.tokenized import sentence_from_tokens
 from incparse.trees.brackets import tree_from_string
 
 SENTENCE = "The committee said that the old man saw the boats with the binoculars on Monday."
@@ -30,7 +35,7 @@ SENTENCE = "The committee said that the old man saw the boats with the binocular
         (
             "(VP (VBD knew) (NP (PRP it)))",
             "(VP (VBD knew) (SBAR (S (NP (PRP it)))))",
-            (1, "“it” attaches to “knew”", "“it” starts the subject of a new clause"),
+            (1, "“it” attaches to “knew”", "“it” starts a new subject"),
         ),
     ],
 )
@@ -84,4 +89,15 @@ def test_the_papers_probabilities_are_a_softmax_of_the_scores_shown(paper):
         paper.network.view(extend(before, step, "with")).score for step, _ in candidates
     )
     odds = candidates[0].probability / candidates[1].probability
-    assert 2.718281828 ** (first - second) == pytest.approx(odds, rel=1e-3)
+    assert math.exp(first - second) == pytest.approx(odds, rel=1e-3)
+
+
+def test_the_script_of_any_textbook_sentence_is_plain_json(shipped, textbook):
+    sentences = [sentence_from_tokens(tree.words()) for tree in textbook[::5]]
+    scripts = [
+        script_of(timeline, shipped.card["kind"], None, Detail(principles=True))
+        for timeline in shipped.timelines(sentences, 15)
+    ]
+    assert json.loads(json.dumps(scripts, allow_nan=False))[0]["words"] == sentences[0].words
+    changes = [moment["change"] for script in scripts for moment in script["moments"]]
+    assert any(change.startswith("now “") for change in changes)

@@ -6,7 +6,7 @@ import pytest
 
 from incparse.grammar.steps import ConnectionPath, Grammar, Step
 from incparse.grammar.universe import Universe
-from incparse.measures.breakdown import breakdown, strains
+from incparse.measures.breakdown import Limits, Strain, breakdown, first_over, strains
 from incparse.measures.principles import principled_steps
 from incparse.measures.readings import Readings, readings_over_time
 from incparse.measures.trail import trail_of
@@ -57,15 +57,20 @@ def test_the_principles_pass_over_rare_paths():
 
 def test_later_words_never_change_earlier_strain(shipped):
     short, long = (
-        shipped.read("The horse raced past", 5),
-        shipped.read("The horse raced past it", 5),
+        [strain.bits for strain in strains(shipped.read(text, beam=5))[:4]]
+        for text in ("The horse raced past", "The horse raced past it")
     )
-    assert strains(short)[:4] == pytest.approx(strains(long)[:4], abs=1e-2)
+    assert short == pytest.approx(long, abs=1e-2)
 
 
-def test_breakdown_is_the_first_word_over_the_limit(paper):
-    timeline = paper.read("The dog the of barked barked the.", beam=1)
-    bits = strains(timeline)
-    assert breakdown(timeline, max(bits) - 0.01) == bits.index(max(bits))
-    assert breakdown(timeline, max(bits)) is None
-    assert max(bits) > max(strains(paper.read("The dog barked.", beam=1)))
+def test_breakdown_is_the_first_word_over_the_limit_for_its_kind():
+    found = [Strain(0, False), Strain(9, False), Strain(8, True), Strain(20, False)]
+    assert first_over(found, Limits(finite_verb=7, other=12)) == 2
+    assert first_over(found, Limits(finite_verb=8, other=12)) == 3
+    assert first_over(found, Limits(finite_verb=8, other=20)) is None
+
+
+def test_word_salad_breaks_down_and_a_plain_sentence_does_not(shipped):
+    kind = shipped.card["kind"]
+    assert breakdown(shipped.read("The the is of is was the . the were of", beam=1), kind)
+    assert breakdown(shipped.read("She opened the door."), kind) is None
