@@ -14,7 +14,7 @@ from incparse.locations import shipped_models
 from incparse.models.folder import load_model, read_card
 from incparse.models.scorer import Scorer
 from incparse.models.teacher import Teacher
-from incparse.search.beam import Constraints, Parse, best_parses
+from incparse.search.beam import Constraints, Parse, best_parses, search_batches
 from incparse.search.constraints import Constraint
 from incparse.search.recording import record
 from incparse.search.timeline import Timeline
@@ -32,8 +32,6 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 CHUNK_TOKENS = 20_000  # read ahead from a stream, to be sorted by length
-_BATCH_TOKENS = 4_000
-_BATCH_TREES = 4_000  # sentences times the beam
 
 
 def load(model: str | os.PathLike[str] = "default") -> Parser:
@@ -152,14 +150,9 @@ def _batched(
     constraints: Constraints,
 ) -> list[Result]:
     """Search sentences of like length together; the results keep the given order."""
-    least = beam * _BATCH_TOKENS // _BATCH_TREES
-    order = sorted(range(len(sentences)), key=lambda index: len(sentences[index].tokens))
     results: dict[int, Result] = {}
-    for batch in chunks(
-        order, lambda index: max(len(sentences[index].tokens), least), _BATCH_TOKENS
-    ):
+    for batch in search_batches([len(sentence.tokens) for sentence in sentences], beam):
         fixed = {at: constraints[index] for at, index in enumerate(batch) if index in constraints}
-        results.update(
-            zip(batch, search([sentences[index] for index in batch], fixed), strict=True)
-        )
+        found = search([sentences[index] for index in batch], fixed)
+        results.update(zip(batch, found, strict=True))
     return [results[index] for index in range(len(sentences))]

@@ -11,14 +11,12 @@ from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.pursuit import Pursuit
 from incparse.evaluation.ranks import word_rank
 from incparse.grammar.steps import steps_from_tree
-from incparse.jobs.workers import chunks, ordered_map
+from incparse.jobs.workers import ordered_map
 from incparse.models.scorer import Scorer
-from incparse.search.beam import Constraints, Parse, best_parses
+from incparse.search.beam import Constraints, Parse, best_parses, search_batches
 from incparse.search.constraints import given_tags
 from incparse.search.following import follow
 from incparse.text.tokenized import Sentence, sentence_from_tokens
-
-_BATCH_SIZE = 4_000  # in tokens, or in trees of all its beams
 
 
 class Parser(Protocol):
@@ -48,8 +46,7 @@ def run_parser(
         raise InputError("A teacher chooses its own tags; evaluate it without gold tags.")
     cases, done = [case.unparsed() for case in gold.cases], 0
     lengths = [len(case.words) for case in gold.cases]
-    order = sorted(range(len(cases)), key=lambda index: -lengths[index])
-    batches = list(chunks(order, lambda index: max(lengths[index], beam), _BATCH_SIZE))
+    batches = search_batches(lengths, beam)[::-1]
     work = ([cases[index] for index in batch] for batch in batches)
     results = ordered_map(partial(_parse_batch, parser, beam, gold_tags), work, jobs)
     for batch in batches:

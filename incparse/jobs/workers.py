@@ -1,9 +1,10 @@
 """Spread a stream of work over processes, in order and in bounded memory."""
 
+import math
 import os
 import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import TypeVar
@@ -53,3 +54,13 @@ def chunks(
             chunk, total = [], 0
     if chunk:
         yield chunk
+
+
+def alike_batches(lengths: Sequence[int], cells: int, most: float = math.inf) -> list[list[int]]:
+    """Indices, shortest first, in batches of up to `most` that fit `cells` once padded."""
+    batches: list[list[int]] = []
+    for index in sorted(range(len(lengths)), key=lengths.__getitem__):
+        if not batches or len(batches[-1]) + 1 > min(most, cells / lengths[index]):
+            batches.append([])
+        batches[-1].append(index)
+    return batches

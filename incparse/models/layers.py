@@ -4,6 +4,34 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+_FEW_ROWS = 64
+_FEW_WEIGHTS = 20_000
+
+
+class Linear(nn.Linear):
+    """Outside training, large products go to oneDNN: PyTorch's own choice, MKL, runs them at
+    under half the speed on AMD processors. oneDNN compiles a kernel for each shape that it sees,
+    so the number of rows is rounded up."""
+
+    def forward(self, input: Tensor) -> Tensor:
+        rows = len(input)
+        if rows < _FEW_ROWS or self.weight.numel() < _FEW_WEIGHTS or not _one_dnn_applies(input):
+            return super().forward(input)
+        spare = -rows % max(32, 1 << (rows.bit_length() - 3))
+        padded = torch.cat([input, input.new_zeros(spare, *input.shape[1:])])
+        product = torch.ops.mkldnn._linear_pointwise(padded, self.weight, self.bias, "none", [], "")
+        output: Tensor = product[:rows]
+        return output
+
+
+def _one_dnn_applies(values: Tensor) -> bool:
+    return (
+        torch.is_inference_mode_enabled()
+        and values.is_cpu
+        and torch.backends.mkldnn.is_available()
+        and torch.backends.cpu.get_cpu_capability().startswith("AVX")
+    )
+
 
 def index_on(values: Tensor, index: np.ndarray) -> Tensor:
     return torch.as_tensor(index, device=values.device)
@@ -28,7 +56,7 @@ def normalised(values: Tensor) -> Tensor:
     return nn.functional.layer_norm(values, values.shape[-1:])
 
 
-def silent(layer: nn.Linear) -> nn.Linear:
+def silent(layer: Linear) -> Linear:
     """The layer, starting with an output of zero."""
     for parameter in layer.parameters():
         nn.init.zeros_(parameter)

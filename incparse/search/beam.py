@@ -11,6 +11,7 @@ import torch
 from incparse.grammar.frontiers import Forests, Frontiers, Moves
 from incparse.grammar.steps import ConnectionPath, Step, tree_from_steps
 from incparse.grammar.universe import NONE, Shapes, Universe, is_wrap_only, label_of
+from incparse.jobs.workers import alike_batches
 from incparse.models.scorer import Attachments, Prediction, Scorer, States
 from incparse.search import pruning
 from incparse.search.constraints import Constraint
@@ -20,6 +21,10 @@ from incparse.trees.cleaning import UNKNOWN_PHRASE
 from incparse.trees.tree import Tree
 
 Constraints = Mapping[int, Constraint]  # by the sentence's place in the batch
+
+
+_BATCH_TOKENS = 3_000
+_BATCH_TREES = 1_000  # over all the beams of a batch; more would not fit the processor's cache
 
 
 class Beams(NamedTuple):
@@ -65,6 +70,11 @@ class Parse(NamedTuple):
     fallback: bool  # whether any of its steps was a fallback
 
 
+def search_batches(lengths: Sequence[int], width: float) -> list[list[int]]:
+    """Which sentences to search together, given their numbers of tokens."""
+    return alike_batches(lengths, _BATCH_TOKENS, _BATCH_TREES / width)
+
+
 @torch.inference_mode()
 def start(scorer: Scorer, sentences: Sequence[Sentence]) -> Beams:
     count = len(sentences)
@@ -94,9 +104,11 @@ def advance(beams: Beams, width: float, constraints: Constraints) -> Round:
 
     anchor, path = forests.candidates(chosen)
     score = score[chosen[anchor]] + attachments.paths(chosen)
-    near = pruning.within_margin(anchors.sentence[chosen[anchor]], score, width)
+    if any(constraint.phrases for constraint in constraints.values()):
+        every = anchors.take(chosen[anchor])._replace(score=score, path=path)
+        _forbid(every, frontiers, constraints)
+    near = pruning.finalists(anchors.sentence[chosen[anchor]], score, width)
     scored = anchors.take(chosen[anchor[near]])._replace(score=score[near], path=path[near])
-    _forbid(scored, frontiers, constraints)
     outlooks = pruning.outlooks(frontiers, scored.tree, scored.depth, scored.path)
     kept = scored.take(pruning.survivors(scored.sentence, scored.score, outlooks, width))
 

@@ -3,6 +3,8 @@
 A width of math.inf prunes nothing.
 """
 
+import math
+
 import numpy as np
 
 from incparse.grammar.frontiers import Frontiers
@@ -10,27 +12,25 @@ from incparse.grammar.ragged import places_in_runs, run_starts, spread
 from incparse.grammar.universe import NONE
 
 SHORTLIST = 2  # tags and anchors are kept for this many times the width
+FINALISTS = 5  # likewise candidates, before variants are marked down
 VARIANT_PENALTY = 3.0  # nats, times log(1 + the number of better variants)
+_SENTENCE_GAP = 256.0  # more than any margin
 _MIXERS = np.array([0x5851F42D4C957F2D, 0x14057B7EF767814F, 0x2545F4914F6CDD1D])
 
 
 def margin(width: float) -> float:
     """How many nats behind the best a tree may fall, so that easy words use few places."""
-    return 4 + width / 2
-
-
-def within_margin(sentence: np.ndarray, score: np.ndarray, width: float) -> np.ndarray:
-    """Indices of the possible candidates near their sentence's best. `sentence` is sorted."""
-    if not len(score):
-        return np.zeros(0, int)
-    starts = run_starts(sentence)
-    best = spread(np.maximum.reduceat(score, starts), starts, len(score))
-    return np.flatnonzero(score > best - margin(width))
+    return 2 + 3.5 * math.log(width + 0.5)
 
 
 def shortlist(sentence: np.ndarray, score: np.ndarray, width: float) -> np.ndarray:
-    """The tags or anchors worth scoring further, in their given order."""
+    """The tags or anchors worth scoring further, in their given order. `sentence` is sorted."""
     return _best(sentence, score, width, SHORTLIST * width)
+
+
+def finalists(sentence: np.ndarray, score: np.ndarray, width: float) -> np.ndarray:
+    """The candidates among which the survivors are chosen."""
+    return _best(sentence, score, width, FINALISTS * width)
 
 
 def survivors(
@@ -60,6 +60,14 @@ def outlooks(
 
 
 def _best(sentence: np.ndarray, score: np.ndarray, width: float, count: float) -> np.ndarray:
-    near = within_margin(sentence, score, width)
-    order = near[np.lexsort((-score[near], sentence[near]))]
+    """Indices of each sentence's best `count` scores within the margin."""
+    if not len(score):
+        return np.zeros(0, int)
+    starts = run_starts(sentence)
+    best = spread(np.maximum.reduceat(score, starts), starts, len(score))
+    near = np.flatnonzero(score > best - margin(width))
+    if len(near) <= count:
+        return near
+    behind = best[near] - score[near]  # one key sorts several times faster than two
+    order = near[np.argsort(sentence[near] * _SENTENCE_GAP + behind, kind="stable")]
     return np.sort(order[places_in_runs(sentence[order]) < count])

@@ -2,8 +2,8 @@
 
 from incparse.errors import InputError
 
-NARROW = 10  # for parsing files
-WIDE = 100  # for the pages and for per-word measures
+NARROW = 5  # for parsing files
+WIDE = 50  # for the pages and for per-word measures
 WIDEST = 10_000
 
 

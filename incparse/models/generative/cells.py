@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from incparse.models.generative.reader import Prefixes
-from incparse.models.layers import normalised, rows_of, summed_rows, table
+from incparse.models.layers import Linear, normalised, rows_of, summed_rows, table
 
 _MOST_CHILDREN = 7  # counts above this look alike
 
@@ -27,7 +27,7 @@ class Composer(nn.Module):
         super().__init__()
         self.width = width
         self.label, self.gate_label = table(labels, width), table(labels, width)
-        self.gate, self.mix = nn.Linear(width, width), nn.Linear(width, width)
+        self.gate, self.mix = Linear(width, width), Linear(width, width)
 
     def leaf(self, word: Tensor, tag: np.ndarray) -> Tensor:
         return normalised(word + rows_of(self.label, tag))
@@ -63,9 +63,9 @@ class Opener(nn.Module):
         super().__init__()
         self.labels = labels
         self.features = table(3 * labels + 2 + _MOST_CHILDREN, width)
-        self.children_in = nn.Linear(2 * subtree_width, width)
-        self.own, self.parent = nn.Linear(width, 2 * width), nn.Linear(width, 2 * width, bias=False)
-        self.keys = nn.Linear(width, 2 * width, bias=False)
+        self.children_in = Linear(2 * subtree_width, width)
+        self.own, self.parent = Linear(width, 2 * width), Linear(width, 2 * width, bias=False)
+        self.keys = Linear(width, 2 * width, bias=False)
 
     def forward(
         self,

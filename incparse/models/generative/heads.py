@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from incparse.grammar.frontiers import Forests
 from incparse.grammar.universe import NONE, Universe
 from incparse.models.generative.reader import Prefixes
-from incparse.models.layers import index_on, rows_of, silent, summed_rows, table
+from incparse.models.layers import Linear, index_on, rows_of, silent, summed_rows, table
 
 _SPAN_EDGES = np.array([1, 2, 3, 4, 6, 9, 14, 22])  # a node's length, in buckets
 
@@ -27,7 +27,7 @@ class Trees(NamedTuple):
     attach_keys: Tensor
 
 
-def _places(hidden: Tensor, scorer: nn.Linear, frontier: np.ndarray) -> Tensor:
+def _places(hidden: Tensor, scorer: Linear, frontier: np.ndarray) -> Tensor:
     """[trees, depth]: the score of going on at a node plus that of closing each node below it."""
     with torch.autocast(hidden.device.type, enabled=False):
         scores = scorer(hidden)
@@ -47,9 +47,9 @@ class Predictor(nn.Module):
 
     def __init__(self, tags: int, width: int) -> None:
         super().__init__()
-        self.place = silent(nn.Linear(width, 2))
-        self.mix = nn.Linear(2 * width, width)
-        self.tag = nn.Linear(width, tags)
+        self.place = silent(Linear(width, 2))
+        self.mix = Linear(2 * width, width)
+        self.tag = Linear(width, tags)
 
     def forward(self, trees: Trees, prefixes: Prefixes) -> tuple[Tensor, Tensor]:
         """Each tree's context vector, and its scores for the next tag."""
@@ -71,9 +71,9 @@ class Attacher(nn.Module):
         super().__init__()
         self.end = universe.end
         self.tag, self.span = table(len(universe.tags), width), table(len(_SPAN_EDGES) + 1, width)
-        self.context = nn.Linear(width, width, bias=False)
-        self.place = silent(nn.Linear(width, 2))
-        self.query = nn.Sequential(nn.Linear(width, width), nn.ReLU(), nn.Linear(width, path_width))
+        self.context = Linear(width, width, bias=False)
+        self.place = silent(Linear(width, 2))
+        self.query = nn.Sequential(Linear(width, width), nn.ReLU(), Linear(width, path_width))
         self._shape_of_path, self._parts_of_shape = _parts(universe)
         self.parts = table(self._parts_of_shape.max() + 1, path_width, scale=0.02)
         self.path_bias = nn.Parameter(torch.as_tensor(universe.counts + 0.5).log().float())

@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from incparse.jobs.workers import chunks
+from incparse.jobs.workers import alike_batches
 from incparse.models.layers import array
 from incparse.models.pretrained import pretrained
 from incparse.text.tokenized import Sentence, respaced
@@ -99,9 +99,8 @@ class LanguageModel:
             for pieces in sequences
             for first in range(0, len(pieces), _WINDOW)
         ]
-        order = sorted(range(len(windows)), key=lambda index: len(windows[index]))
         states = {}
-        for batch in chunks(order, lambda index: len(windows[index]), _BATCH_PIECES):
+        for batch in alike_batches([len(window) for window in windows], _BATCH_PIECES):
             padded = nn.utils.rnn.pad_sequence([windows[index] for index in batch], True)
             for index, state in zip(batch, network(padded, use_cache=False)[0], strict=True):
                 states[index] = state[: len(windows[index])]

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 from incparse.grammar.ragged import ranges
 from incparse.models.generative.forms import CLUE_BUCKETS
 from incparse.models.generative.words import CASING_WIDTH, UNKNOWN, Words
-from incparse.models.layers import index_on, rows_of, silent, summed_rows, table
+from incparse.models.layers import Linear, index_on, rows_of, silent, summed_rows, table
 from incparse.models.network import Settings
 
 BOUNDARY = " "  # a token that no word can be; it follows each sentence
@@ -40,13 +40,13 @@ class Reader(nn.Module):
         self.word_dropout = settings["word_dropout"]
         self.sizes = [settings["subtree_width"], *4 * [settings["node_width"]]]
         self.sizes += [settings["form_width"], CASING_WIDTH]
-        self.outputs = nn.Linear(given + memory, sum(self.sizes))
+        self.outputs = Linear(given + memory, sum(self.sizes))
         if hints := settings.get("hint_width"):
             self.hint = nn.Sequential(
                 nn.Dropout(settings["dropout"]),
-                nn.Linear(hints, memory),
+                Linear(hints, memory),
                 nn.GELU(),
-                silent(nn.Linear(memory, given + memory)),
+                silent(Linear(memory, given + memory)),
             )
 
     def forward(

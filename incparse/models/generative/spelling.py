@@ -9,14 +9,14 @@ from torch import Tensor, nn
 
 from incparse.grammar.ragged import ranges
 from incparse.models.generative.forms import as_bytes
-from incparse.models.layers import index_on, rows_of, summed_rows, table
+from incparse.models.layers import Linear, index_on, rows_of, summed_rows, table
 
 _EDGE = 256  # the symbol before the last byte and after the first
 _SYMBOLS = 257
 _CONTEXT = 4
 _PLACES = 16
 _WIDTH = 64
-_CELLS_AT_ONCE = 20_000
+_CELLS_AT_ONCE = 2_000
 
 
 class Speller(nn.Module):
@@ -26,7 +26,7 @@ class Speller(nn.Module):
         super().__init__()
         self.context = table(_CONTEXT * _SYMBOLS + _PLACES, _WIDTH)
         self.tag = table(tags, _WIDTH)
-        self.symbol = nn.Linear(_WIDTH, _SYMBOLS)
+        self.symbol = Linear(_WIDTH, _SYMBOLS)
         banned = torch.zeros(2, _SYMBOLS)  # for the first symbol, and for the others
         banned[:, list((string.ascii_uppercase + string.whitespace).encode())] = -torch.inf
         banned[0, _EDGE] = -torch.inf
@@ -50,7 +50,8 @@ class Speller(nn.Module):
             hidden = summed_rows(self.context, context[part])[:, None]
             hidden = hidden + self.tag[index_on(total, tags[form[part]])]
             banned = rows_of(self.banned, np.minimum(place[part], 1))[:, None]
-            scores = (self.symbol(hidden.relu()) + banned).log_softmax(dim=2)
+            scores = self.symbol(hidden.relu().flatten(0, 1)).view(*hidden.shape[:2], -1)
+            scores = (scores + banned).log_softmax(dim=2)
             wanted = index_on(total, symbols[part])[:, None, None].expand(-1, tags.shape[1], 1)
             total = total.index_add(
                 0, index_on(total, form[part]), scores.gather(2, wanted)[..., 0]

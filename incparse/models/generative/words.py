@@ -18,7 +18,7 @@ from torch import Tensor, nn
 from incparse.grammar.ragged import places_in_runs
 from incparse.models.generative.forms import Casing, describe
 from incparse.models.generative.spelling import Speller
-from incparse.models.layers import array, index_on, rows_of, silent, table
+from incparse.models.layers import Linear, array, index_on, rows_of, silent, table
 
 UNKNOWN = 0
 BLOCK = 128  # forms in a shared class
@@ -52,10 +52,10 @@ class WordModel(nn.Module):
         self.singles = singles_among(len(forms))
         self.embedding = table(len(forms), width)  # the reader shares it
         self.class_scores = silent(
-            nn.Linear(context, self.singles + (len(forms) - self.singles) // BLOCK)
+            Linear(context, self.singles + (len(forms) - self.singles) // BLOCK)
         )
-        self.casing_of_form = nn.Linear(width, CASING_WIDTH)
-        self.casing = nn.Linear(CASING_WIDTH, tags * len(Casing))
+        self.casing_of_form = Linear(width, CASING_WIDTH)
+        self.casing = Linear(CASING_WIDTH, tags * len(Casing))
         self.speller = Speller(tags)
         self.levels = nn.Buffer(torch.zeros(len(forms), tags, dtype=torch.uint8))
         self.spelled_known = nn.Buffer(torch.zeros(tags))  # the speller's mass on the vocabulary
