@@ -60,8 +60,8 @@ def evaluate(
 
     if save and (not is_saved_run(save) or not save.parent.is_dir()):
         raise InputError(f"--save needs a name ending in .json, in a folder that exists: {save}")
-    if parses and gold_tags:
-        raise InputError("--gold-tags is for a model; the trees of --parses have their own tags.")
+    if gold_tags and (parses or is_saved_run(treebank[0])) and not (against or against_beam):
+        raise InputError("--gold-tags is for running a model; these trees are already parsed.")
     whole = read_gold(treebank)
     gold = sampled(whole, sample)
 

@@ -52,6 +52,8 @@ def records(
         fresh, stale = store.fresh_and_stale(store.read_records(output))
         for record in stale:
             say(f"incparse: left out {record.model} on {record.corpus}: the model has changed")
+        if not fresh:
+            raise InputError(f"{output} holds no current record. Make some with incparse records.")
         print(store.markdown_from_table(store.genre_table(fresh)))
         return
     if name and len(model or []) != 1:
