@@ -104,6 +104,7 @@ def _measure(
     output: Path,
 ) -> None:
     from incparse.evaluation.cases import sampled
+    from incparse.evaluation.ranks import PAPER_BEAM
     from incparse.evaluation.records import record_from_run, write_record
 
     parser = load_parser(model)
@@ -112,9 +113,8 @@ def _measure(
         raise InputError(f"{name} is a shipped model's name; give this one another with --name.")
     gold = sampled(read_gold([source]), size)
     run = run_model(parser, gold, beam, False, jobs)
-    like_the_paper = (
-        run_model(parser, gold, beam, True, jobs) if parser.card["kind"] == "paper" else None
-    )
+    is_paper = parser.card["kind"] == "paper"
+    like_the_paper = run_model(parser, gold, PAPER_BEAM, True, jobs) if is_paper else None
     record = record_from_run(name, corpus, run, like_the_paper)
     say(f"{write_record(record, output)}: F1 {record.tally().f1:.2f}, {len(run.cases):,} sentences")
 

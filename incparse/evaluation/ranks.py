@@ -46,6 +46,7 @@ PAPER_BINS = pd.DataFrame(
     columns=["smallest", "largest", "mean_rank", "first_position", "count"],
 )
 PAPER_OVERALL = {"first_position": 82.67, "mean_rank": 1.70}
+PAPER_BEAM = 100
 PAPER_PARSES = {"precision": 64.89, "recall": 57.84, "f1": 61.16, "crossing": 2.76, "parsed": 97.0}
 
 

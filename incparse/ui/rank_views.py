@@ -8,6 +8,7 @@ import streamlit as st
 
 from incparse.evaluation import records as store
 from incparse.evaluation.ranks import (
+    PAPER_BEAM,
     PAPER_BINS,
     PAPER_OVERALL,
     PAPER_PARSES,
@@ -128,16 +129,21 @@ def show_table_1(record: Record, ranks: Row) -> None:
 
 
 def show_parse_scores(record: Record, genre: str | None) -> None:
-    rows = [{"parser": f"{record.model}, from words", **record.tally(genre).scores()}]
+    rows = [
+        {
+            "parser": f"{record.model}, from words, beam {record.beam}",
+            **record.tally(genre).scores(),
+        }
+    ]
     if record.gold_tag_tallies:
         scores = record.tally(genre, gold_tags=True).scores()
-        rows.append({"parser": f"{record.model}, gold tags", **scores})
-    rows.append({"parser": f"{_PAPER}, gold tags", **PAPER_PARSES})
+        rows.append({"parser": f"{record.model}, gold tags, beam {PAPER_BEAM}", **scores})
+    rows.append({"parser": f"{_PAPER}, gold tags, beam {PAPER_BEAM}", **PAPER_PARSES})
     show_table(table_from_rows(rows).drop(columns="% no crossing"))
     among = f" An evenly spaced sample of the corpus's {record.sampled_from:,} sentences."
     st.caption(
-        f"Labelled brackets without punctuation, at beam {record.beam}; the paper's beam was 100. "
-        f"Crossing is brackets for each sentence.{among if record.sampled_from else ''}"
+        "Labelled brackets without punctuation. Crossing is brackets for each sentence."
+        f"{among if record.sampled_from else ''}"
     )
 
 
