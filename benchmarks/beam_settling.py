@@ -7,7 +7,6 @@ share of words within half a bit of it; for counts and tags, the share that are 
 """
 
 import sys
-import time
 from pathlib import Path
 
 import pandas as pd
@@ -19,8 +18,8 @@ from incparse.measures.request import SENSITIVE_BITS
 from incparse.text.spacing import sentence_from_words
 from incparse.trees.treebank import read_treebank
 
-BEAMS = [5, 10, 20, 50, 100, 200]
-WIDEST = 1000
+BEAMS = [5, 10, 20, 30, 50, 100]
+WIDEST = 500
 
 
 def agreement(values: pd.Series, settled: pd.Series) -> float:
@@ -36,19 +35,13 @@ def main(treebank: str, model: str = "default", count: str = "150") -> None:
     chosen = trees[:: max(1, len(trees) // int(count))][: int(count)]
     sentences = [sentence_from_words(tree.words())[0] for tree in chosen]
     settled = parser.measure(sentences, WIDEST, next_word_entropy=True)
-    frames, speeds = [], []
-    for beam in BEAMS:
-        frames.append(parser.measure(sentences, beam, next_word_entropy=True))
-        started = time.process_time()
-        parser.measure(sentences, beam)
-        speeds.append(len(settled) / (time.process_time() - started))
+    frames = [parser.measure(sentences, beam, next_word_entropy=True) for beam in BEAMS]
     print(f"{model} {parser.card['hash']}: {len(settled):,} words, against beam {WIDEST}\n")
     print(f"| Beam | {' | '.join(map(str, BEAMS))} |\n|---|{'---|' * len(BEAMS)}")
     for name in MEASURES:
         if name in settled and name != "unknown" and settled[name].notna().any():
             shares = [f"{100 * agreement(frame[name], settled[name]):.1f}" for frame in frames]
             print(f"| `{name}` | {' | '.join(shares)} |")
-    print(f"| words a second | {' | '.join(f'{speed:,.0f}' for speed in speeds)} |")
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from incparse.errors import InputError
 from incparse.jobs.workers import chunks
 from incparse.measures.beliefs import surprisal
-from incparse.measures.rows import TREES_AT_ONCE, Reader, language_model_weight
+from incparse.measures.rows import TREES_AT_ONCE, Reader, collector_paused, language_model_weight
 from incparse.text.formulas import Formula, Reference
 from incparse.text.syntaxgym import Item, Suite
 from incparse.text.tokenized import sentence_from_text
@@ -76,6 +76,7 @@ def score_suite(reader: Reader, beam: int, suite: Suite) -> SuiteScore:
     )
 
 
+@collector_paused()
 def _surprisals(reader: Reader, beam: int, suite: Suite) -> _Surprisals:
     stimuli = suite.stimuli().stimuli
     texts = dict.fromkeys(stimulus.sentence for stimulus in stimuli if not stimulus.problem)

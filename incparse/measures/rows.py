@@ -1,7 +1,9 @@
 """One stimulus as rows: its tokens' measures, gathered into the units that readers saw."""
 
+import gc
 from bisect import bisect_left, bisect_right
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from statistics import fmean
 from typing import NamedTuple, Protocol
 
@@ -56,6 +58,19 @@ def main_measure(reader: Reader) -> str:
     return "surprisal" if reader.scorer.predicts_words else "attachment_cost"
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """Timelines are millions of objects with no cycle, and looking for one costs a third more."""
+    was_running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_running:
+            gc.enable()
+
+
+@collector_paused()
 def measure_batch(reader: Reader, request: Request, stimuli: Sequence[Stimulus]) -> list[Measured]:
     texts = list(dict.fromkeys(each.sentence for each in stimuli if not each.problem))
     sentences = [sentence_from_text(text) for text in texts]
