@@ -1,5 +1,6 @@
 """Pretrained networks from Hugging Face, which the extra `large` installs."""
 
+from contextlib import suppress
 from typing import Any
 
 from incparse.errors import InputError
@@ -18,17 +19,19 @@ def pretrained(name: str, predicts_words: bool = False, **settings: Any) -> tupl
     loader: Any = transformers.AutoModelForCausalLM if predicts_words else transformers.AutoModel
 
     def load(offline: bool) -> tuple[Any, Any]:
-        return (
-            transformers.AutoTokenizer.from_pretrained(name, local_files_only=offline),
-            loader.from_pretrained(
-                name, local_files_only=offline, use_safetensors=True, dtype="float32", **settings
-            ),
+        source = {"local_files_only": offline}
+        config = transformers.AutoConfig.from_pretrained(name, **source, **settings)
+        if getattr(config, "activation_function", "") == "gelu_new":
+            config.activation_function = "gelu_pytorch_tanh"  # the same function, in one pass
+        network = loader.from_pretrained(
+            name, config=config, use_safetensors=True, dtype="float32", **source
         )
+        return transformers.AutoTokenizer.from_pretrained(name, **source), network
 
-    try:
+    transformers.logging.disable_progress_bar()
+    with suppress(OSError, ValueError):
         return load(offline=True)  # once downloaded, nothing is sent anywhere
-    except (OSError, ValueError):
-        pass
+    transformers.logging.enable_progress_bar()
     try:
         return load(offline=False)
     except (OSError, ValueError) as error:

@@ -24,7 +24,7 @@ from incparse.training.teacher import TeacherCourse
 from incparse.trees.tree import Tree
 from incparse.trees.treebank import Treebank
 
-EPOCHS = {"paper": 4, "default": 10, "large": 4, "teacher": 2}
+EPOCHS = {"paper": 8, "default": 10, "large": 4, "teacher": 2}
 _SETTINGS = {
     "paper": PAPER_SETTINGS,
     "default": GENERATIVE_SETTINGS | generative.TRAINING,
@@ -123,6 +123,8 @@ def _course(recipe: Recipe, report: Callable[[float, str], None]) -> Course:
     if recipe.kind in ("paper", "teacher"):
         if recipe.start_from:
             raise InputError("--start-from is for the kinds default and large.")
+        if recipe.kind == "paper" and recipe.device != "cpu":
+            raise InputError("The paper's network is too small for a GPU; leave out --device.")
         mixed = [*gold * recipe.gold_weight, *recipe.silver]
         course = PaperCourse if recipe.kind == "paper" else TeacherCourse
         return course(mixed, dev, recipe.settings)

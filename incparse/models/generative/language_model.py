@@ -63,7 +63,7 @@ class LanguageModel:
 
     @torch.no_grad()
     def surprisals(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
-        """Bits for each token, from the text as typed. A piece counts for the token it starts in."""
+        """Bits a token, from the text as typed. A piece counts for the token that it starts in."""
         typed = [_as_typed(sentence) for sentence in sentences]
         encoded = self._encode(["".join(_spaced(sentence)) for sentence in typed])
         head, costs = self.model.get_output_embeddings(), []

@@ -12,7 +12,7 @@ from incparse.models.generative.network import GenerativeNetwork, GenerativeStat
 from incparse.models.network import Settings, Vocabulary
 from incparse.text.tokenized import Sentence
 
-SETTINGS: Settings = {"language_model": "HuggingFaceTB/SmolLM2-135M", "language_model_layers": 16}
+SETTINGS: Settings = {"language_model": "openai-community/gpt2", "language_model_layers": 6}
 
 
 class LargeNetwork(GenerativeNetwork):

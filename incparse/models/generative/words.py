@@ -1,6 +1,6 @@
 """P(word | tag, tree), normalised over all strings.
 
-    P(class | tag, tree) · P(form | class, tag, earlier words) · P(casing | form, tag, earlier words)
+    P(class | tag, tree) · P(form | class, tag, prefix) · P(casing | form, tag, prefix)
 
 A frequent form is a class of its own and the rest come in blocks. Each factor is the lexicon's
 count reweighted by a score that is the same for all tags, so one matrix product normalises it
