@@ -1,0 +1,104 @@
+"""F1 against speed for `incparse parse`, beside a peer, in one run on one core.
+
+    python benchmarks/parse_speed.py GOLD.mrg TOKENS.txt --peer 'PARSER MODEL {}'
+
+The peer's command reads the file {} and prints a line with a bracketed tree for each sentence.
+Start-up is the time for a one-sentence file, and is left out of words per second.
+"""
+
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+from typing import Annotated, NamedTuple
+
+import typer
+
+from incparse.evaluation.parseval import tally, total
+from incparse.search.widths import NARROW
+from incparse.trees.brackets import tree_from_string
+from incparse.trees.cleaning import clean
+from incparse.trees.tree import Tree
+from incparse.trees.treebank import read_treebank
+
+INCPARSE = [sys.executable, "-m", "incparse"]
+
+
+class Run(NamedTuple):
+    seconds: float
+    megabytes: float
+    output: str
+
+
+def timed(command: list[str], text: str = "") -> Run:
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "input.txt")
+        file.write_text(text, encoding="utf-8")
+        began = time.perf_counter()
+        arguments = [str(file) if part == "{}" else part for part in command]
+        process = subprocess.Popen(arguments, stdout=subprocess.PIPE, encoding="utf-8")
+        output = process.stdout.read() if process.stdout else ""
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{shlex.join(command)} failed")
+    return Run(time.perf_counter() - began, usage.ru_maxrss / 1024, output)
+
+
+def fastest(command: list[str], text: str, repeats: int) -> Run:
+    return min(timed(command, text) for _ in range(repeats))
+
+
+def f1(gold: list[Tree], output: str) -> float:
+    lines = [line[line.index("(") :] for line in output.splitlines() if "(" in line]
+    parses = [clean(tree_from_string(line)) for line in lines]
+    return total(tally(*pair) for pair in zip(gold, parses, strict=True)).f1
+
+
+def growth(command: list[str], lines: list[str], start_up: float) -> None:
+    words = " ".join(line for line in lines if line.endswith(".")).replace(" . ", " ; ").split()
+    inputs = {f"the file {times} times": "\n".join(lines * times) for times in (1, 10)}
+    for length in (20, 200, 1000):
+        starts = range(0, 200 * 20, 20)
+        cut = (" ".join(words[start : start + length]) for start in starts)
+        inputs[f"200 sentences of {length} words"] = "\n".join(cut)
+    print("\n| Input | Seconds | Words a second | Peak MB |\n|---|---|---|---|")
+    for name, text in inputs.items():
+        run = timed(command, text)
+        seconds = run.seconds - start_up
+        print(
+            f"| {name} | {seconds:.1f} | {len(text.split()) / seconds:,.0f} | {run.megabytes:.0f} |"
+        )
+
+
+def main(
+    gold_file: Path,
+    tokens_file: Path,
+    peer: str = "",
+    model: str = "default",
+    beam: Annotated[list[int] | None, typer.Option()] = None,
+    repeats: int = 2,
+    scaling: bool = True,
+) -> None:
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    gold, text = read_treebank([gold_file]).trees, tokens_file.read_text(encoding="utf-8")
+    ours = [*INCPARSE, "parse", "{}", "--tokenized", "--jobs", "1", "--model", model]
+    commands = {"peer": shlex.split(peer)} if peer else {}
+    for width in beam or sorted({1, 3, NARROW, 10, 20, 50, 100}):
+        commands[f"beam {width}"] = [*ours, "--beam", str(width)]
+    print("| Parser | F1 | Words a second | Start-up, s | Peak MB |\n|---|---|---|---|---|")
+    for name, command in commands.items():
+        start_up = fastest(command, "The dog barked .\n", repeats).seconds
+        run = fastest(command, text, repeats)
+        speed = len(text.split()) / (run.seconds - start_up)
+        score = f1(gold, run.output)
+        print(f"| {name} | {score:.2f} | {speed:,.0f} | {start_up:.2f} | {run.megabytes:.0f} |")
+    if scaling:
+        growth(ours, text.splitlines(), fastest(ours, "Yes .\n", repeats).seconds)
+    print(f"\nincparse --help: {fastest([*INCPARSE, '--help'], '', repeats).seconds:.2f} s")
+
+
+if __name__ == "__main__":
+    typer.run(main)
