@@ -12,6 +12,7 @@ from incparse.ui.sentences import choose_word
 
 FIELDS = {"compare": str, "first": str, "second": str, "model": str, "rival": str, "beam": int}
 LINKED = {"word": int, "first_at": int, "second_at": int}  # these hold until a sentence is changed
+ALIGN = ["Align its word", "with its word"]
 
 state = st.session_state
 if open_page("Compare"):
@@ -54,7 +55,7 @@ with shown_errors():
             linked = state.get(f"compare {keys[side]}_at", 0) - 1
             with rows[side].container(width=140):
                 default = linked if 0 <= linked < len(words) else suggested
-                aligned[side] = choose_word("Align at", words, default, f"{side} {sentences}")
+                aligned[side] = choose_word(ALIGN[side], words, default, f"{side} {sentences}")
 
     titles = [model, rival] if what == "models" else ["First sentence", "Second sentence"]
     address = {key: state[key] for key in FIELDS if key in state}

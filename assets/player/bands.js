@@ -1,52 +1,7 @@
 // The beam over time: each reading is a band as wide as its probability, likeliest on top.
 
-const AXIS_HEIGHT = 22;
 const BAND_GAP = 2;
 const LEAST_BAND = 2;
-
-/** A chart with one column for each step, words under the columns, and a moving cursor. */
-class Chart {
-  constructor(name, count) {
-    this.count = count;
-    this.canvas = svg("svg", { role: "img", "aria-label": name });
-    this.frame = html("div", { class: "plot" }, this.canvas);
-    this.element = html("div", { class: "chart" }, this.frame);
-    this.left = 0;
-    new ResizeObserver(() => this.draw()).observe(this.frame);
-  }
-
-  centre = (column) => this.left + (column + 0.5) * this.pitch;
-
-  draw() {
-    [this.width, this.height] = [this.frame.clientWidth, this.frame.clientHeight];
-    if (!this.width) return;
-    this.pitch = (this.width - this.left) / this.count;
-    this.cursor = svg("rect", { class: "cursor", width: this.pitch, height: this.height, rx: 4 });
-    this.cover = svg("rect", { class: "cover", width: this.width, height: this.height });
-    filled(this.canvas, { width: this.width, height: this.height }, []);
-    refill(this.canvas, this.cursor, this.marks(), this.cover);
-    this.show(this.column ?? 0, this.hidden);
-  }
-
-  /** Words under their columns. One that would run into its neighbour is left out. */
-  axis(words, firstColumn, y, kind = "") {
-    let free = this.left;
-    return words.map((whole, index) => {
-      const word = shortened(whole, 12);
-      const [x, half] = [this.centre(firstColumn + index), 3.9 * word.length + 3];
-      if (x - half < free || x + half > this.width) return null;
-      free = x + half;
-      return svg("text", { class: `axis ${kind}`, x, y }, word);
-    });
-  }
-
-  show(column, hidden) {
-    [this.column, this.hidden] = [column, hidden];
-    if (!this.cursor) return;
-    this.cursor.setAttribute("x", this.centre(column - 0.5));
-    this.cover.setAttribute("x", hidden ? this.centre(column + 0.5) : this.width);
-  }
-}
 
 class Bands extends Chart {
   constructor(script, jump) {
@@ -56,13 +11,16 @@ class Bands extends Chart {
   }
 
   marks() {
-    const columns = this.script.moments.map((moment) => this.stacked(moment.bands));
+    const { moments, words } = this.script;
+    const columns = moments.map((moment) => this.stacked(moment.bands));
+    const eventful = (position) => (moments[position].change ? 10 : 0);
+    this.canvas.classList.toggle("dense", this.pitch < 34);
     this.half = Math.min(13, this.pitch / 4);
     return [
       columns.slice(1).map((column, index) => this.ribbons(columns[index], column, index + 1)),
       columns.map((column, position) => column.map((band) => this.block(band, position))),
       this.script.followed && this.stars(columns),
-      this.axis([...this.script.words, "end"], 0, this.height - AXIS_HEIGHT / 2),
+      this.axis([...words, "end"], 0, this.height - AXIS_HEIGHT / 2, eventful),
     ];
   }
 

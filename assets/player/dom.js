@@ -58,3 +58,15 @@ function row({ id, chosen, onclick, probability, kind = "" }, ...label) {
     ],
   );
 }
+
+/** A function that measures text in the element's typeface. `forget` is for when fonts load. */
+function ruler(element, font) {
+  const context = document.createElement("canvas").getContext("2d");
+  const widths = new Map();
+  const widthOf = (text) => {
+    if (!widths.size) context.font = `${font} ${getComputedStyle(element).fontFamily}`;
+    if (!widths.has(text)) widths.set(text, context.measureText(text).width);
+    return widths.get(text);
+  };
+  return Object.assign(widthOf, { forget: () => widths.clear() });
+}

@@ -99,7 +99,10 @@ class Game extends Frame {
       members.map((offer) => this.pathRow(offer)),
     ];
     const byTag = Map.groupBy(shown, (offer) => pathFrom(offer.code).foot);
-    const more = () => this.show((this.rare = true));
+    const more = () => {
+      this.rare = true;
+      this.show();
+    };
     return html(
       "section",
       { class: "candidates group", onpointerleave: () => this.draw(null) },

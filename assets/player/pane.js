@@ -91,7 +91,6 @@ class Pane {
     const root = grafted(before, ...step, script.words[position]);
     const finished = position === script.words.length;
     const last = script.moments.at(-1).bands[0].places[0];
-    refill(this.message, this.description(), this.notices());
     refill(this.readings, readingsPanel(this));
     refill(this.candidates, this.side.isConnected && candidatesPanel(this));
     this.words.show(position, player.settings.hide);
@@ -105,6 +104,7 @@ class Pane {
       whole: player.settings.whole,
       largest: treeAt(script, script.words.length, last),
     });
+    refill(this.message, this.description(), this.notices());
   }
 
   description() {
@@ -113,7 +113,8 @@ class Pane {
     const { foot } = pathFrom(code);
     if (!foot) {
       const hint = this.player.fresh && " Press → or Play to watch it being built.";
-      return html("p", {}, html("b", {}, "The full parse."), hint);
+      const folds = this.stage.element.querySelector(".triangle") && " Click a triangle to unfold it.";
+      return html("p", {}, html("b", {}, "The full parse."), hint, folds);
     }
     const word = html("b", {}, quoted(script.words[position]));
     const bits = moment.surprisal !== null && !this.trial && [

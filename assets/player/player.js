@@ -177,6 +177,7 @@ class Player extends Frame {
       this.root.style.colorScheme = "";
       if (present) this.root.showPopover();
     }
+    this.root.classList.toggle("whole", this.settings.whole);
     this.help.hidden = !help;
     if (help) refill(this.help, html("p", {}, KEYS), this.glossaryInUse());
     const tool = (id, label, onclick, pressed) =>

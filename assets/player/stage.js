@@ -15,21 +15,13 @@ class Stage {
     this.element = html("div", { class: "stage" }, this.canvas);
     this.pins = new Map();
     this.places = new Map(); // where each node is now, by key
-    this.widths = new Map();
-    this.ruler = document.createElement("canvas").getContext("2d");
+    this.widthOf = ruler(this.element, `600 ${FONT_SIZE}px`);
     new ResizeObserver(() => this.draw(false)).observe(this.element, { box: "border-box" });
-    document.fonts.ready.then(() => this.draw(false, this.widths.clear()));
+    document.fonts.ready.then(() => {
+      this.widthOf.forget();
+      this.draw(false);
+    });
   }
-
-  widthOf = (text) => {
-    if (!this.widths.has(text)) {
-      if (!this.widths.size) {
-        this.ruler.font = `600 ${FONT_SIZE}px ${getComputedStyle(this.element).fontFamily}`;
-      }
-      this.widths.set(text, this.ruler.measureText(text).width);
-    }
-    return this.widths.get(text);
-  };
 
   /**
    * A scene has: root and words; roles and badges, by key; highest, the depth of the highest node
@@ -128,9 +120,16 @@ class Stage {
       "aria-label": name,
       tabindex,
       onclick,
-      onkeydown: (event) => ["Enter", " "].includes(event.key) && (onclick(), false),
+      onkeydown: (event) => {
+        if (!["Enter", " "].includes(event.key)) return;
+        event.preventDefault();
+        onclick();
+      },
     });
-    const pin = (pinned, unfolded) => () => this.draw(true, this.pins.set(pinned, unfolded));
+    const pin = (pinned, unfolded) => () => {
+      this.pins.set(pinned, unfolded);
+      this.draw(true);
+    };
     if (this.scene.pick && this.scene.badges.has(key)) {
       return button(`Anchor ${node.label}`, () => this.scene.pick(key));
     }

@@ -136,12 +136,11 @@ def _statements(tree: Tree, step: Step) -> Iterator[str]:
         word += f" after {quoted(earlier.frontier()[-1].word)}"
     yield f"{word} {_function(earlier, path.descent) or f'attaches to {host}'}"
     started = [label for label in path.descent if label not in DISSOLVED]
-    clauses = [label for label in started if label in CLAUSES]
-    yield f"{word} starts {named(clauses[0]) if clauses else 'no new clause'}"
+    started.sort(key=lambda label: label not in CLAUSES)
+    yield f"{word} starts {named(started[0]) if started else 'no new phrase'}"
     yield f"{word} joins {named(joint.label)}"
     yield f"{word} {'makes a larger' if path.wrap else 'continues the'} {joint.label}"
     yield f"{word} joins the {joint.label} that starts at {quoted(_first_word(joint))}"
-    yield f"{word} starts {named(started[0]) if started else 'no new phrase'}"
     yield f"{word} adds {_added(path)}"
     yield f"{word} attaches {step.depth} nodes below the root"
 

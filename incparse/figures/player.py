@@ -20,7 +20,9 @@ if TYPE_CHECKING:
     from incparse.measures.trail import Trail
 
 # In the order in which they depend on each other.
-_PARTS = "dom trees layout folding stage words readings candidates bands curves pane frame player"
+_PARTS = (
+    "dom trees layout folding stage words readings candidates chart bands curves pane frame player"
+)
 _MOST_DETAILED = 8_000  # tokens times the beam
 
 

@@ -73,7 +73,9 @@ def load_parser(model: str) -> Parser:
             f"The model {model} is not set up on this server; choose another. Its owner can set "
             f"it up by running this once: echo Hello | incparse parse --model {model}"
         ) from error
-    gc.freeze()  # spares every later collection a walk through torch and the grammar
+    # Trees hold no cycles, yet looking for them would take a quarter of a search's time.
+    gc.freeze()
+    gc.set_threshold(200_000)
     return parser
 
 

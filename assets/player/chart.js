@@ -1,0 +1,51 @@
+// A chart with one column for each step, words under the columns, and a moving cursor.
+
+const AXIS_HEIGHT = 22;
+
+class Chart {
+  constructor(name, count) {
+    this.count = count;
+    this.canvas = svg("svg", { role: "img", "aria-label": name });
+    this.frame = html("div", { class: "plot" }, this.canvas);
+    this.element = html("div", { class: "chart" }, this.frame);
+    this.left = 0;
+    this.widthOf = ruler(this.frame, "16px");
+    new ResizeObserver(() => this.draw()).observe(this.frame);
+  }
+
+  centre = (column) => this.left + (column + 0.5) * this.pitch;
+
+  draw() {
+    [this.width, this.height] = [this.frame.clientWidth, this.frame.clientHeight];
+    if (!this.width) return;
+    this.pitch = (this.width - this.left) / this.count;
+    this.cursor = svg("rect", { class: "cursor", width: this.pitch, height: this.height, rx: 4 });
+    this.cover = svg("rect", { class: "cover", width: this.width, height: this.height });
+    filled(this.canvas, { width: this.width, height: this.height }, []);
+    refill(this.canvas, this.cursor, this.marks(), this.cover);
+    this.show(this.column ?? 0, this.hidden);
+  }
+
+  /** Words under their columns. Where they would run together, the weightier ones are kept. */
+  axis(words, firstColumn, y, weight = () => 0) {
+    const labels = words.map((whole, index) => {
+      const word = shortened(whole, 12);
+      const priority = weight(index) + Math.min(word.length, 5);
+      return { word, priority, x: this.centre(firstColumn + index), half: this.widthOf(word) / 2 };
+    });
+    const kept = [];
+    for (const label of labels.sort((first, second) => second.priority - first.priority)) {
+      const { x, half } = label;
+      const clear = kept.every((other) => Math.abs(other.x - x) >= other.half + half + 5);
+      if (clear && x - half >= this.left && x + half <= this.width) kept.push(label);
+    }
+    return kept.map(({ word, x }) => svg("text", { class: "axis", x, y }, word));
+  }
+
+  show(column, hidden) {
+    [this.column, this.hidden] = [column, hidden];
+    if (!this.cursor) return;
+    this.cursor.setAttribute("x", this.centre(column - 0.5));
+    this.cover.setAttribute("x", hidden ? this.centre(column + 0.5) : this.width);
+  }
+}

@@ -1,0 +1,38 @@
+"""Screenshots of 5-, 25- and 60-word sentences on a projector and on a phone.
+
+    python benchmarks/screenshots.py FOLDER
+
+At every word of each, it also looks for labels under 16 px, overlaps and anything cut off.
+"""
+
+import sys
+from pathlib import Path
+
+from incparse.ui.links import read_link
+from tests.pages.legibility import PHONE, PROJECTOR, SENTENCES, faults
+from tests.pages.serving import chromium, served, settle
+
+SCREENS = {"projector": PROJECTOR, "phone": PHONE}
+
+
+def main(folder):
+    folder.mkdir(parents=True, exist_ok=True)
+    failed = False
+    with served() as (address, _), chromium() as browser:
+        page = browser.new_page()
+        for length in (5, 25, 60):
+            page.goto(f"{address}/{read_link(SENTENCES[length])}&present=1")
+            settle(page)
+            for name, viewport in SCREENS.items():
+                page.set_viewport_size(viewport)
+                found = faults(page)
+                page.locator(".token").nth(4 * length // 5).click()
+                page.mouse.move(0, 0)
+                page.screenshot(path=folder / f"{name}-{length}.png")
+                print(f"{name}, {length} words: {len(found)} faults", *found[:5], sep="\n  ")
+                failed |= bool(found)
+    sys.exit(failed)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
