@@ -1,9 +1,9 @@
 """Calibrate the breakdown warning, and measure how often it fires.
 
-    python benchmarks/breakdown.py TREEBANK [--model M] [--beams 1 10 100] [--sample N] [--write]
+    python benchmarks/breakdown.py TREEBANK [--model M] [--beams 1 5 50] [--sample N] [--write]
 
 A right parse has exactly the treebank's phrases. With --write, the model's limits in
-assets/breakdown.json are first set to the lowest at which finite verbs, and other words, each
+assets/breakdown.json are first set to the lowest at which loose verbs, and other words, each
 fire in at most 1.25% of the right parses at every beam. Use a dev set for that.
 """
 
@@ -18,6 +18,7 @@ from incparse.classroom.lessons import read_lessons
 from incparse.jobs.workers import limit_threads
 from incparse.measures.breakdown import LIMITS_FILE, Limits, first_over, strain_limits, strains
 from incparse.measures.trail import trail_of
+from incparse.search.widths import NARROW, WIDE
 from incparse.text.tokenized import sentence_from_tokens
 from incparse.trees.treebank import read_treebank
 
@@ -36,9 +37,9 @@ def strains_by_rightness(parser, trees, beam):
     return found
 
 
-def lowest_limit(sentences, finite_verb):
+def lowest_limit(sentences, loose_verb):
     peaks = sorted(
-        max((each.bits for each in sentence if each.finite_verb == finite_verb), default=0)
+        max((each.bits for each in sentence if each.loose_verb == loose_verb), default=0)
         for sentence in sentences
     )
     return math.ceil(10 * min(peaks[-1 - int(SHARE_EACH * len(peaks))], 99)) / 10
@@ -50,22 +51,24 @@ def firing(sentences, limits):
 
 def report_lessons(parser, limits):
     examples = [each for lesson in read_lessons()[0].values() for each in lesson.examples.values()]
-    timelines = parser.timelines([example.sentence for example in examples], 1)
-    lost = [
-        strains(timeline)
-        for example, timeline in zip(examples, timelines, strict=True)
-        if trail_of(example.intended, timeline, parser.scorer).lost is not None
-    ]
-    print(
-        f"lesson sentences lost by a beam of 1: fires on {firing(lost, limits):.0%} of {len(lost)}"
-    )
+    for beam, lost in ((1, True), (WIDE, False)):
+        timelines = parser.timelines([example.sentence for example in examples], beam)
+        found = [
+            strains(timeline)
+            for example, timeline in zip(examples, timelines, strict=True)
+            if (trail_of(example.intended, timeline, parser.scorer).lost is not None) == lost
+        ]
+        print(
+            f"lessons, intended reading {'lost' if lost else 'kept'} by a beam of {beam}: "
+            f"fires on {firing(found, limits):.0%} of {len(found)}"
+        )
 
 
 def main():
     options = argparse.ArgumentParser(description=__doc__)
     options.add_argument("treebank", type=Path)
     options.add_argument("--model", default="default")
-    options.add_argument("--beams", type=int, nargs="+", default=[1, 10, 100])
+    options.add_argument("--beams", type=int, nargs="+", default=[1, NARROW, WIDE])
     options.add_argument("--sample", type=int, help="about this many sentences, evenly spaced")
     options.add_argument("--write", action="store_true")
     arguments = options.parse_args()

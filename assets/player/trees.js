@@ -92,7 +92,8 @@ function treeAt(script, position, place) {
 /** As in "NP above and PP › IN", each label with its explanation. */
 function pathLabel(code) {
   const { wrap, descent, foot } = pathFrom(code);
-  const chain = (labels) => labels.flatMap((label, index) => [index && " › ", explained(label)]);
+  const named = (label) => explained(label, /[A-Z]/.test(label) ? label : quoted(label));
+  const chain = (labels) => labels.flatMap((label, index) => [index && " › ", named(label)]);
   const parts = [
     wrap.length && [...chain(wrap.toReversed()), " ", explained("wrap", "above")],
     wrap.length && foot && " and ",

@@ -75,7 +75,7 @@ def preferences(scorer: Scorer, example: Example, trail: Trail) -> Iterator[str]
         return step_named(before, step) + " (as intended)" * (step == steps[choice])
 
     yield (
-        f"At {quoted(example.sentence.words[choice])}, given the intended tree so far, the network "
+        f"At {place_named(example.sentence.words, choice)}, given the intended tree so far, the network "
         f"picks {named(favourite.step)}, with {share(best.probability * favourite.probability)}."
     )
     if minimal == late:

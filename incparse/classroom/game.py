@@ -118,8 +118,8 @@ class Game:
         if move.rank is None:
             return f"The network could not rank your step for {word}: its grammar lacks that path."
         ranked = (
-            f"The network ranks your step for {word} {move.rank:,} of {move.candidates:,}, with "
-            f"{share(move.probability)}."
+            f"Your step for {word} is the network's number {move.rank:,} of {move.candidates:,}, "
+            f"with {share(move.probability)}."
         )
         return ranked if move.rank == 1 else f"{ranked} It prefers {move.favourite}."
 

@@ -17,7 +17,7 @@ from incparse.grammar.steps import (
     steps_from_tree,
 )
 from incparse.measures.readings import CLAUSES, DISSOLVED, Readings, word_class
-from incparse.trees.heads import head_word
+from incparse.trees.heads import head_word, waiting_subject
 from incparse.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -39,7 +39,13 @@ def quoted(word: str) -> str:
 
 
 def place_named(words: list[str], position: int) -> str:
-    return quoted(words[position]) if position < len(words) else "the end of the sentence"
+    """A repeated word, or a punctuation mark, is told apart by the word before it."""
+    if position == len(words):
+        return "the end of the sentence"
+    word = words[position]
+    if position and (word in words[:position] or not any(map(str.isalnum, word))):
+        return f"{quoted(word)} after {quoted(words[position - 1])}"
+    return quoted(word)
 
 
 def share(probability: float) -> str:
@@ -66,7 +72,8 @@ def step_named(before: Tree, step: Step) -> str:
 def _added(path: ConnectionPath) -> str:
     chains = [f"{' › '.join(path.wrap[::-1])} above"] if path.wrap else []
     if path.foot != END:
-        chains.append(" › ".join([*path.descent, path.foot]))
+        foot = path.foot if any(map(str.isalpha, path.foot)) else quoted(path.foot)
+        chains.append(" › ".join([*path.descent, foot]))
     return " and ".join(chains) or "nothing"
 
 
@@ -80,7 +87,7 @@ def contrast_of_trees(first: Tree, second: Tree) -> Contrast | None:
     for position, (word, ours, theirs) in enumerate(zip(words, *derivations, strict=True)):
         first, second = extend(first, ours, word), extend(second, theirs, word)
         if readings.key(first) != readings.key(second):
-            return _contrast(position, (first, ours), (second, theirs))
+            return _contrast(words[:-1], position, (first, ours), (second, theirs))
     return None
 
 
@@ -89,7 +96,7 @@ class Contrasts:
 
     def __init__(self, timeline: Timeline, readings: Readings) -> None:
         self._beams = [moment.beam for moment in timeline.moments]
-        self._readings = readings
+        self._words, self._readings = timeline.words, readings
         self._known: dict[tuple[int, int, int], Contrast] = {}
 
     def between(self, position: int, first: int, second: int) -> Contrast:
@@ -101,7 +108,7 @@ class Contrasts:
             position, first, second = position - 1, ours.parent, theirs.parent
             if position < 0 or self._same_reading(position, first, second):
                 sides = (ours.root, ours.step), (theirs.root, theirs.step)
-                self._known[pair] = _contrast(position + 1, *sides)
+                self._known[pair] = _contrast(self._words, position + 1, *sides)
                 break
         self._known.update(dict.fromkeys(passed, self._known[pair]))
         return self._known[pair]
@@ -111,29 +118,29 @@ class Contrasts:
         return self._readings.key(beam[first].root) == self._readings.key(beam[second].root)
 
 
-def _contrast(position: int, first: tuple[Tree, Step], second: tuple[Tree, Step]) -> Contrast:
+def _contrast(
+    words: list[str], position: int, first: tuple[Tree, Step], second: tuple[Tree, Step]
+) -> Contrast:
     """The plainest thing that is true of one step and not of the other."""
     tags = [step.path.foot for _, step in (first, second)]
-    word = quoted(first[0].frontier()[-1].word)
+    word = place_named(words, position)
     if word_class(tags[0]) != word_class(tags[1]):
         return Contrast(position, f"{word} is {named(tags[0])}", f"{word} is {named(tags[1])}")
-    pairs = list(zip(_statements(*first), _statements(*second), strict=True))
+    pairs = list(zip(_statements(word, *first), _statements(word, *second), strict=True))
     fineness = next((at for at, pair in enumerate(pairs) if pair[0] != pair[1]), len(pairs) - 1)
     return Contrast(position, *pairs[fineness], fineness + 1)
 
 
-def _statements(tree: Tree, step: Step) -> Iterator[str]:
+def _statements(word: str, tree: Tree, step: Step) -> Iterator[str]:
     """What the step that made this tree did with its word, from the plainest to the fullest."""
-    path, frontier = step.path, tree.frontier()
+    path = step.path
     if path.foot == END:
         yield f"the whole is {named(tree.label)}"
         yield f"the whole is {' over '.join([*path.wrap[::-1], path.anchor])}"
         return
-    word, joint = quoted(frontier[-1].word), frontier[step.depth]
+    joint = tree.frontier()[step.depth]
     earlier = Tree(joint.label, joint.children[:-1])
     host = quoted(head_word(earlier).word)
-    if not any(map(str.isalnum, word)):
-        word += f" after {quoted(earlier.frontier()[-1].word)}"
     yield f"{word} {_function(earlier, path.descent) or f'attaches to {host}'}"
     started = [label for label in path.descent if label not in DISSOLVED]
     started.sort(key=lambda label: label not in CLAUSES)
@@ -147,16 +154,13 @@ def _statements(tree: Tree, step: Step) -> Iterator[str]:
 
 def _function(earlier: Tree, descent: tuple[str, ...]) -> str:
     """Subjects and predicates, which it would mislead to call attached to one word."""
-    sisters = [child.label for child in earlier.children]
     if descent[-2:] == ("S", "NP"):
         return "starts a new subject"
-    if earlier.label not in _MAIN_CLAUSES or "VP" in sisters:
-        return ""
-    if descent[:1] == ("NP",) and "NP" not in sisters:
-        return "starts the subject"
-    if descent[:1] == ("VP",) and "NP" in sisters:
-        subject = earlier.children[len(sisters) - 1 - sisters[::-1].index("NP")]
+    if descent[:1] == ("VP",) and (subject := waiting_subject(earlier)):
         return f"has {quoted(head_word(subject).word)} as its subject"
+    sisters = {child.label for child in earlier.children}
+    if descent[:1] == ("NP",) and earlier.label in _MAIN_CLAUSES and not sisters & {"NP", "VP"}:
+        return "starts the subject"
     return ""
 
 

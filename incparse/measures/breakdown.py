@@ -4,8 +4,9 @@ A parser always builds something. When it has lost the right reading of "The hor
 the barn", it glues "fell" on by a step that it would otherwise hardly ever take. A word's
 *strain* is how improbable the easiest step was that any likely tree took for it.
 
-Finite verbs have a limit of their own: in a right parse a subject is nearly always waiting for
-them, so they strain far less than other words. benchmarks/breakdown.py sets the limits.
+A *loose verb* is a finite verb for which no subject was waiting. Right parses have them only
+where they are well announced, as after "and" or "who", so they get a lower limit than other
+words. benchmarks/breakdown.py sets the limits.
 """
 
 from __future__ import annotations
@@ -18,6 +19,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from incparse.locations import home
+from incparse.trees.heads import waiting_subject
+from incparse.trees.tree import Tree
 
 if TYPE_CHECKING:
     from incparse.search.timeline import Hypothesis, Moment, Timeline
@@ -30,13 +33,13 @@ _FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})
 
 class Strain(NamedTuple):
     bits: float  # infinite for a fallback step
-    finite_verb: bool
+    loose_verb: bool
 
 
 class Limits(NamedTuple):
     """In bits."""
 
-    finite_verb: float
+    loose_verb: float
     other: float
 
 
@@ -54,7 +57,7 @@ def breakdown(timeline: Timeline, kind: str) -> int | None:
 
 def first_over(found: Sequence[Strain], limits: Limits) -> int | None:
     for place, strain in enumerate(found):
-        if strain.bits > (limits.finite_verb if strain.finite_verb else limits.other):
+        if strain.bits > (limits.loose_verb if strain.loose_verb else limits.other):
             return place
     return None
 
@@ -81,4 +84,12 @@ def _strain(tree: Hypothesis, parent: Hypothesis, moment: Moment, tag: int) -> S
     nats = parent.log_probability - tree.log_probability
     if moment.word_log_probabilities is not None:
         nats += float(moment.word_log_probabilities[tree.parent, tag])
-    return Strain(nats / math.log(2), tree.step.path.foot in _FINITE_TAGS)
+    return Strain(nats / math.log(2), _is_loose_verb(tree))
+
+
+def _is_loose_verb(tree: Hypothesis) -> bool:
+    if tree.step.path.foot not in _FINITE_TAGS:
+        return False
+    joint = tree.root.frontier()[tree.step.depth]
+    subject = waiting_subject(Tree(joint.label, joint.children[:-1]))
+    return subject is None or tree.step.path.descent[:1] != ("VP",)

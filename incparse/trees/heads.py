@@ -44,3 +44,10 @@ def head_word(tree: Tree) -> Tree:
     while tree.children:
         tree = tree.children[head_child(tree.label, [child.label for child in tree.children])]
     return tree
+
+
+def waiting_subject(clause: Tree) -> Tree | None:
+    """The subject of a clause whose verb phrase has not begun."""
+    if clause.label != "S" or any(child.label == "VP" for child in clause.children):
+        return None
+    return next((child for child in clause.children[::-1] if child.label == "NP"), None)

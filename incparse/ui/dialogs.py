@@ -44,6 +44,15 @@ def save_dialog(view: View, timeline: Timeline, kind: str, trail: Trail | None) 
         default = "This step" if view.word else "Plain tree"
         what = st.segmented_control("Figure", list(makers), default=default, required=True)
         colour = not st.toggle("Black and white")
+        st.space("stretch")
+        st.download_button(
+            "The player, as one offline HTML file",
+            lambda: player_html(timeline, kind, trail),
+            "player.html",
+            "text/html",
+            on_click="ignore",
+            icon=":material/download:",
+        )
     with shown_errors(stop=False):
         figure = makers[what or default]()
         with st.container(horizontal=True):
@@ -56,14 +65,6 @@ def save_dialog(view: View, timeline: Timeline, kind: str, trail: Trail | None) 
                     icon=":material/download:",
                 )
         st.image(figure.render("svg", colour).decode())
-    st.download_button(
-        "The whole player, as one HTML file that works offline",
-        lambda: player_html(timeline, kind, trail),
-        "player.html",
-        "text/html",
-        on_click="ignore",
-        icon=":material/download:",
-    )
 
 
 @st.dialog("How the network sees a candidate", width="large")

@@ -96,6 +96,7 @@ def search(
     """Not cached. `Timeline.width` says which beam could be afforded."""
     width, parser = affordable_beam(sentence, beam), load_parser(model)
     with SEARCHING:
+        st.session_state.get("beam")  # Streamlit ends the run here if a newer one has replaced it
         return parser.timelines([sentence], width, {0: constraint} if constraint else {})[0]
 
 

@@ -65,9 +65,9 @@ def test_later_words_never_change_earlier_strain(shipped):
 
 def test_breakdown_is_the_first_word_over_the_limit_for_its_kind():
     found = [Strain(0, False), Strain(9, False), Strain(8, True), Strain(20, False)]
-    assert first_over(found, Limits(finite_verb=7, other=12)) == 2
-    assert first_over(found, Limits(finite_verb=8, other=12)) == 3
-    assert first_over(found, Limits(finite_verb=8, other=20)) is None
+    assert first_over(found, Limits(loose_verb=7, other=12)) == 2
+    assert first_over(found, Limits(loose_verb=8, other=12)) == 3
+    assert first_over(found, Limits(loose_verb=8, other=20)) is None
 
 
 def test_word_salad_breaks_down_and_a_plain_sentence_does_not(shipped):

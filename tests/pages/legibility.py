@@ -46,7 +46,8 @@ _FAULTS = """async (player) => {
       if (overlap(one.box, other.box, 1)) fault(`.${one.element.className} overlaps another part`);
     }
     const whole = player.matches(":popover-open") && innerWidth > 820;
-    const screen = { left: 0, right: innerWidth, top: -Infinity, bottom: whole ? innerHeight : Infinity };
+    const bottom = whole ? innerHeight : Infinity;
+    const screen = { left: 0, right: innerWidth, top: -Infinity, bottom };
     for (const { element, box } of [...parts, ...boxes(".tools button, .transport button")]) {
       if (!within(box, screen)) fault(`.${element.className} leaves the screen`);
     }

@@ -41,7 +41,7 @@ def test_a_student_builds_a_tree_undoes_a_step_and_sees_the_result(visit):
 
     take_a_step(0)
     take_a_step(1)
-    expect(board).to_contain_text("The network ranks your step for “chase”")
+    expect(board).to_contain_text("Your step for “chase” is the network's number")
     page.get_by_role("button", name="Undo").click()
     expect(board).to_have_attribute("data-position", "1")
     take_a_step(1)

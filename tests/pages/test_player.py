@@ -55,7 +55,8 @@ def test_the_browser_builds_and_places_every_tree_as_python_does(browser, shippe
     found = page.evaluate(
         f"""(script) => {{ {player_javascript()}
         return script.moments.map((moment, position) => moment.trees.map((entry, place) => {{
-          const root = treeAt(script, position, place), roles = rolesAfter(root, entry[1], entry[2]);
+          const root = treeAt(script, position, place);
+          const roles = rolesAfter(root, entry[1], entry[2]);
           return layOut(root, 0, (text) => 10 * text.length).items
             .map((item) => [item.node.label, item.x, roles.get(item.key) ?? "plain"]);
         }})); }}""",
