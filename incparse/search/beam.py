@@ -190,7 +190,7 @@ def _with_fallbacks(
     if not len(tree):
         return kept, {}
     tag = expectation.fit[tree].argmax(axis=1)
-    steps = [_fallback_step(beams.frontiers, *pair) for pair in zip(tree, tag, strict=True)]
+    steps = [_fallback_step(beams.frontiers, *pair) for pair in np.stack([tree, tag], 1).tolist()]
     depth = np.array([step.depth for step in steps])
     score = beams.score[tree] - FALLBACK_COST
     rescued = Candidates(beams.sentence[tree], score, tree, tag, depth, np.full(len(tree), NONE))

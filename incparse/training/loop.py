@@ -66,11 +66,11 @@ def fit(
     torch.set_flush_denormal(True)  # vanishing gradients would otherwise slow every step
     network = course.network
     optimizers = [_optimizer(group) for group in course.parameter_groups() if group["params"]]
-    groups = [group for optimizer in optimizers for group in optimizer.param_groups]
-    peaks = [group["lr"] for group in groups]
     checkpoints.mkdir(parents=True, exist_ok=True)
     latest, best = checkpoints / "latest.safetensors", checkpoints / "best.safetensors"
     at = _resume(latest, network, optimizers) if latest.exists() else Position()
+    groups = [group for optimizer in optimizers for group in optimizer.param_groups]
+    peaks = [group["lr"] for group in groups]  # after resuming, which replaces the groups
     saved = time.monotonic()
     while at.epoch < epochs:
         batches = course.batches(np.random.default_rng([seed, at.epoch]))
