@@ -107,7 +107,7 @@ class Teacher(Network):
                 gain[:, 0, -1] = 1  # the whole sentence is always a phrase
             label[gain <= 0] = NO_PHRASE
             for member, chain, split in zip(members, label, best_splits(gain), strict=True):
-                trees[member] = self._tree(leaves[member], chain, split)
+                trees[int(member)] = self._tree(leaves[member], chain, split)
         return [trees[member] for member in range(len(sentences))]
 
     def _tree(self, leaves: list[Tree], chain: np.ndarray, split: np.ndarray) -> Tree:

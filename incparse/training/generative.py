@@ -138,7 +138,8 @@ class GenerativeCourse:
         scores = self.scores([self.train[index] for index in batch])
         words = scores.word.nan_to_num(neginf=0).sum()  # the lexicon denies some noisy tags
         structure = scores.tag.sum() + scores.attachment.sum()
-        return -(structure + self.network.settings["word_loss"] * words) / self._batch_words
+        loss: Tensor = -(structure + self.network.settings["word_loss"] * words) / self._batch_words
+        return loss
 
     def validate(self) -> Scores:
         """Bits a step."""

@@ -1,6 +1,6 @@
 """The `large` course. The language model is frozen, so it reads each sentence once."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 import torch
@@ -25,7 +25,12 @@ class LargeCourse(GenerativeCourse):
     network: LargeNetwork
 
     def __init__(
-        self, start: GenerativeNetwork, material: Material, seed: int, device: str
+        self,
+        start: GenerativeNetwork,
+        material: Material,
+        seed: int,
+        device: str,
+        show: Callable[[float], None],
     ) -> None:
         """The hints start silent, so training begins exactly where `start` is."""
         network = start
@@ -39,8 +44,9 @@ class LargeCourse(GenerativeCourse):
         for batch in chunks(sorted(sentences, key=len), len, _WORDS_AT_ONCE):
             with low_precision(network.device):
                 states = network.language_model.states([respaced(words) for words in batch])
-            rows = states.half().cpu().split([len(words) + 1 for words in batch])
+            rows = states.bfloat16().cpu().split([len(words) + 1 for words in batch])
             self._states.update(zip(batch, rows, strict=True))
+            show(len(self._states) / len(sentences))
         if network is not start:
             spaced = sentences[:: 1 + len(sentences) // 5000]
             sample = torch.cat([self._states[words][1:] for words in spaced]).float()

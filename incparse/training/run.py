@@ -136,7 +136,9 @@ def _course(recipe: Recipe, report: Callable[[float, str], None]) -> Course:
         network = generative.new_network(material, recipe.settings)
     if recipe.kind == "large":
         report(0, "Reading the sentences with the language model")
-        return large.LargeCourse(network, material, recipe.seed, recipe.device)
+        return large.LargeCourse(
+            network, material, recipe.seed, recipe.device, lambda done: report(done, "")
+        )
     if network.kind != "default":
         raise InputError(f"{recipe.start_from} is a large model; train it with --kind large.")
     return generative.GenerativeCourse(network, material, recipe.seed)

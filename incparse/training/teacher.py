@@ -72,7 +72,7 @@ class TeacherCourse:
         chart = np.full((length, length), NO_PHRASE)
         for (start, end), chain in _chains(tree).items():
             chart[start, end - 1] = self._chain_ids.get(chain, _IGNORED)
-        return chart[*span_order(length)]
+        return np.asarray(chart[*span_order(length)])
 
 
 def _chains(tree: Tree) -> dict[tuple[int, int], str]:

@@ -54,8 +54,8 @@ class Results:
     @property
     def measures(self) -> list[str]:
         """The columns that can be plotted."""
-        measured = self.ours.loc[:, "surprisal":"log_frequency"].select_dtypes("number")  # type: ignore[misc]
-        return [name for name in measured if measured[name].notna().any()]
+        measured = self.ours.loc[:, "surprisal":"log_frequency"].select_dtypes("number")
+        return [str(name) for name in measured if measured[name].notna().any()]
 
 
 def word_limit(request: Request) -> int:

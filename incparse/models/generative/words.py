@@ -9,7 +9,7 @@ for all forms outside the vocabulary, which the speller tells apart.
 """
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -59,9 +59,12 @@ class WordModel(nn.Module):
         self.speller = Speller(tags)
         self.levels = nn.Buffer(torch.zeros(len(forms), tags, dtype=torch.uint8))
         self.spelled_known = nn.Buffer(torch.zeros(tags))  # the speller's mass on the vocabulary
-        self.lexicon = nn.Buffer(torch.zeros(0), persistent=False)  # [forms, tags]
-        self.class_prior = nn.Buffer(torch.zeros(0), persistent=False)  # [classes, tags]
-        self.register_load_state_dict_post_hook(lambda module, _: module._unpack_lexicon())
+        self.lexicon: Tensor = nn.Buffer(torch.zeros(0), persistent=False)  # [forms, tags]
+        self.class_prior: Tensor = nn.Buffer(torch.zeros(0), persistent=False)  # [classes, tags]
+
+    def _load_from_state_dict(self, *arguments: Any, **options: Any) -> None:
+        super()._load_from_state_dict(*arguments, **options)
+        self._unpack_lexicon()
 
     def set_lexicon(self, counts: np.ndarray) -> None:
         """[forms, tags]; zero where the form cannot have the tag."""
