@@ -1,4 +1,4 @@
-"""Screenshots of 5-, 25- and 60-word sentences on a projector and on a phone.
+"""Screenshots of 5-, 25- and 60-word sentences: on a phone, a laptop and a projector.
 
     python benchmarks/screenshots.py FOLDER
 
@@ -12,7 +12,7 @@ from incparse.ui.links import read_link
 from tests.pages.legibility import PHONE, PROJECTOR, SENTENCES, faults
 from tests.pages.serving import chromium, served, settle
 
-SCREENS = {"projector": PROJECTOR, "phone": PHONE}
+SCREENS = {"phone": PHONE, "laptop": PROJECTOR, "projector": PROJECTOR}
 
 
 def main(folder):
@@ -21,13 +21,15 @@ def main(folder):
     with served() as (address, _), chromium() as browser:
         page = browser.new_page()
         for length in (5, 25, 60):
-            page.goto(f"{address}/{read_link(SENTENCES[length])}&present=1")
+            page.goto(f"{address}/{read_link(SENTENCES[length])}")
             settle(page)
             for name, viewport in SCREENS.items():
                 page.set_viewport_size(viewport)
+                if name == "projector":
+                    page.keyboard.press("p")
                 found = faults(page)
-                page.locator(".token").nth(4 * length // 5).click()
-                page.mouse.move(0, 0)
+                page.locator(".token").nth(4 * length // 5 + 1).dispatch_event("click")
+                page.locator(".player").evaluate("(player) => player.scrollIntoView()")
                 page.screenshot(path=folder / f"{name}-{length}.png")
                 print(f"{name}, {length} words: {len(found)} faults", *found[:5], sep="\n  ")
                 failed |= bool(found)

@@ -6,7 +6,7 @@ from incparse.classroom.choosing import shared_ending
 from incparse.text.tokenized import sentence_from_text
 from incparse.ui.links import adopt_address
 from incparse.ui.models import choose_beam, choose_model
-from incparse.ui.page import open_page, shown_errors
+from incparse.ui.page import forget, open_page, shown_errors
 from incparse.ui.player import Subject, show_pair
 from incparse.ui.sentences import choose_word
 
@@ -24,8 +24,7 @@ if state.get("compare") not in ("sentences", "models"):
 
 
 def forget_link() -> None:
-    for name in LINKED:
-        state.pop(f"compare {name}", None)
+    forget(*(f"compare {name}" for name in LINKED))
 
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
@@ -56,6 +55,8 @@ with shown_errors():
             with rows[side].container(width=140):
                 default = linked if 0 <= linked < len(words) else suggested
                 aligned[side] = choose_word(ALIGN[side], words, default, f"{side} {sentences}")
+            if aligned[side] != default:
+                forget("compare word")
 
     titles = [model, rival] if what == "models" else ["First sentence", "Second sentence"]
     address = {key: state[key] for key in FIELDS if key in state}

@@ -53,7 +53,10 @@ class Bands extends Chart {
 
   /** From each earlier band to those that grew from it. A band with none tapers to a cross. */
   ribbons(earlier, later, position) {
-    const [left, right] = [this.centre(position - 1) + this.half, this.centre(position) - this.half];
+    const [left, right] = [
+      this.centre(position - 1) + this.half,
+      this.centre(position) - this.half,
+    ];
     const middle = (left + right) / 2;
     const outline = (top, bottom, endTop, endBottom, end = right) =>
       `M${left} ${top}C${middle} ${top} ${middle} ${endTop} ${end} ${endTop}V${endBottom}` +

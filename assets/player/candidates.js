@@ -18,7 +18,10 @@ function anchorName(words, { node, start }, number) {
 function anchorBadges(forest, before) {
   if (!before || !(forest?.anchors.length > 1)) return new Map();
   const frontier = frontierOf(before);
-  const entry = ({ depth }, index) => [keyOf(frontier[depth].node, frontier[depth].start), index + 1];
+  const entry = ({ depth }, index) => [
+    keyOf(frontier[depth].node, frontier[depth].start),
+    index + 1,
+  ];
   return new Map(forest.anchors.slice(0, MOST_BADGES).map(entry));
 }
 
@@ -46,7 +49,8 @@ function candidatesPanel(pane) {
   return [heading, groups, forestButton(pane)];
 }
 
-const tagNote = (tag) => html("small", {}, "as ", explained(tag), ", in this tree");
+const tagNote = (tag) =>
+  html("small", {}, /[A-Z]/.test(tag) && ["as ", explained(tag), ", "], "in this tree");
 
 function candidateRow(pane, depth, code, probability) {
   const matches = (otherDepth, otherCode) => otherDepth === depth && otherCode === code;
@@ -63,7 +67,8 @@ function forestButton(pane) {
   const { forest } = pane;
   if (forest?.whole) return null;
   const size = forest ? `${forest.size} candidates` : "its candidates";
-  if (!pane.player.send) return forest && html("p", {}, `The `, explained("forest"), ` has ${size}.`);
+  if (!pane.player.send)
+    return forest && html("p", {}, `The `, explained("forest"), ` has ${size}.`);
   const onclick = () => pane.request("forest");
   const attributes = { class: "link", "data-id": "forest", "data-explain": "forest", onclick };
   return html("button", attributes, `Show the whole forest: ${size}`);

@@ -9,6 +9,7 @@ class Chart {
     this.frame = html("div", { class: "plot" }, this.canvas);
     this.element = html("div", { class: "chart" }, this.frame);
     this.left = 0;
+    this.axes = 1; // rows of words
     this.widthOf = ruler(this.frame, "16px");
     new ResizeObserver(() => this.draw()).observe(this.frame);
   }
@@ -19,10 +20,11 @@ class Chart {
     [this.width, this.height] = [this.frame.clientWidth, this.frame.clientHeight];
     if (!this.width) return;
     this.pitch = (this.width - this.left) / this.count;
-    this.cursor = svg("rect", { class: "cursor", width: this.pitch, height: this.height, rx: 4 });
+    const box = { y: 1, width: this.pitch, height: this.height - AXIS_HEIGHT * this.axes, rx: 4 };
+    this.cursor = svg("rect", { class: "cursor", ...box });
     this.cover = svg("rect", { class: "cover", width: this.width, height: this.height });
     filled(this.canvas, { width: this.width, height: this.height }, []);
-    refill(this.canvas, this.cursor, this.marks(), this.cover);
+    refill(this.canvas, this.marks(), this.cover, this.cursor);
     this.show(this.column ?? 0, this.hidden);
   }
 

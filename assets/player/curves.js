@@ -6,6 +6,7 @@ class Curves extends Chart {
     super("Surprisal of each word, in bits", count);
     this.panes = panes;
     this.left = 30;
+    this.axes = 2;
     this.canvas.onclick = (event) => {
       const x = event.clientX - this.canvas.getBoundingClientRect().left;
       go(Math.floor((x - this.left) / this.pitch));
@@ -23,7 +24,7 @@ class Curves extends Chart {
   marks() {
     const values = this.panes.flatMap(({ script }) => script.moments.map((each) => each.surprisal));
     const top = 10 * Math.ceil(Math.max(10, ...values) / 10);
-    const floor = this.height - 2 * AXIS_HEIGHT;
+    const floor = this.height - this.axes * AXIS_HEIGHT;
     const y = (bits) => floor - ((floor - 10) * bits) / top;
     const grid = [0, top / 2, top].map((bits) => [
       svg("path", { class: "grid", d: `M${this.left} ${y(bits)}H${this.width}` }),
@@ -34,7 +35,11 @@ class Curves extends Chart {
 
   curve({ script, offset }, side, y, floor) {
     const points = script.words
-      .map((word, index) => ({ word, bits: script.moments[index].surprisal, column: offset + index }))
+      .map((word, index) => ({
+        word,
+        bits: script.moments[index].surprisal,
+        column: offset + index,
+      }))
       .filter(({ bits }) => bits !== null)
       .map((point) => ({ ...point, x: this.centre(point.column) }));
     const dot = ({ word, bits, x }) => {

@@ -6,7 +6,9 @@ const ELSEWHERE = "[role=dialog], [role=menu], [role=tablist], [role=radiogroup]
 
 function glossaryEntry(key) {
   const [name, meaning, example] = GLOSSARY[key];
-  const parts = example.split(/[[\]]/).map((part, index) => (index % 2 ? html("u", {}, part) : part));
+  const parts = example
+    .split(/[[\]]/)
+    .map((part, index) => (index % 2 ? html("u", {}, part) : part));
   const title = /^[a-z]/.test(key) ? name : `${key}: ${name}`;
   return [html("b", {}, title), meaning && `. ${meaning}`, html("em", {}, "Example: ", parts)];
 }

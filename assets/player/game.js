@@ -19,9 +19,20 @@ class Game extends Frame {
     const moments = [...words, ""].map(() => ({ surprisal: null }));
     const sentence = new Words({ words, moments }, () => {});
     const button = (kind, label) =>
-      html("button", { disabled: steps.length ? null : "", onclick: () => this.act({ kind }) }, label);
-    const tools = html("div", { class: "tools" }, button("undo", "Undo"), button("restart", "Restart"));
-    const board = this.finished ? [] : [this.stage.element, this.side, html("footer", {}, this.legend())];
+      html(
+        "button",
+        { disabled: steps.length ? null : "", onclick: () => this.act({ kind }) },
+        label,
+      );
+    const tools = html(
+      "div",
+      { class: "tools" },
+      button("undo", "Undo"),
+      button("restart", "Restart"),
+    );
+    const board = this.finished
+      ? []
+      : [this.stage.element, this.side, html("footer", {}, this.legend())];
     this.root.className = `incparse player game ${this.finished ? "finished" : ""}`;
     this.root.dataset.position = steps.length;
     refill(this.root, sentence.element, tools, this.message, board, this.tip);
@@ -66,7 +77,9 @@ class Game extends Frame {
   /** The tree so far, or with an offered path drawn in place. */
   draw(offer) {
     const { words, steps } = this.data;
-    const root = offer ? grafted(this.tree, offer.depth, offer.code, words[steps.length]) : this.tree;
+    const root = offer
+      ? grafted(this.tree, offer.depth, offer.code, words[steps.length])
+      : this.tree;
     if (!root) return this.stage.clear();
     const keys = frontierOf(this.tree).map(({ node, start }) => keyOf(node, start));
     const roleAt = (key, depth) => [key, depth === this.depth ? "anchor" : "frontier"];
@@ -88,7 +101,12 @@ class Game extends Frame {
         { id: `anchor-${depth}`, chosen: depth === this.depth, onclick: () => this.pick(depth) },
         anchorName(this.data.words, frontier[depth], index + 1),
       );
-    return html("section", {}, html("h3", {}, explained("anchor", "Anchor")), this.depths.map(anchor));
+    return html(
+      "section",
+      {},
+      html("h3", {}, explained("anchor", "Anchor")),
+      this.depths.map(anchor),
+    );
   }
 
   pathRows() {
@@ -108,7 +126,8 @@ class Game extends Frame {
       { class: "candidates group", onpointerleave: () => this.draw(null) },
       html("h3", {}, explained("path", "Connection path")),
       [...byTag].map(group),
-      shown.length < offers.length && html("button", { class: "link", onclick: more }, "Rarer paths"),
+      shown.length < offers.length &&
+        html("button", { class: "link", onclick: more }, "Rarer paths"),
     );
   }
 

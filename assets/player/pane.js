@@ -44,7 +44,7 @@ class Pane {
   moveTo(wanted) {
     const position = clamp(wanted, 0, this.script.words.length);
     let place = this.chosen ? this.place : -1;
-    for (let at = this.position; at !== position && place >= 0; ) {
+    for (let at = this.position; at !== position && place >= 0;) {
       const parent = place;
       if (at > position) place = this.script.moments[at--].trees[place][0];
       else place = this.script.moments[++at].trees.findIndex((entry) => entry[0] === parent);
@@ -60,7 +60,7 @@ class Pane {
 
   jump(position, place) {
     this.player.go(position + this.offset);
-    this.choose(place);
+    if (place !== this.place) this.choose(place);
   }
 
   /** The reading above or below the one on view. */
@@ -93,7 +93,6 @@ class Pane {
     const last = script.moments.at(-1).bands[0].places[0];
     refill(this.readings, readingsPanel(this));
     refill(this.candidates, this.side.isConnected && candidatesPanel(this));
-    this.words.show(position, player.settings.hide);
     this.stage.show({
       root,
       finished,
@@ -105,6 +104,7 @@ class Pane {
       largest: treeAt(script, script.words.length, last),
     });
     refill(this.message, this.description(), this.notices());
+    this.words.show(position, player.settings.hide);
   }
 
   description() {
@@ -113,15 +113,16 @@ class Pane {
     const { foot } = pathFrom(code);
     if (!foot) {
       const hint = this.player.fresh && " Press → or Play to watch it being built.";
-      const folds = this.stage.element.querySelector(".triangle") && " Click a triangle to unfold it.";
+      const folds = html("span", { class: "if-folded" }, " Click a triangle to unfold it.");
       return html("p", {}, html("b", {}, "The full parse."), hint, folds);
     }
     const word = html("b", {}, quoted(script.words[position]));
-    const bits = moment.surprisal !== null && !this.trial && [
-      " ",
-      explained("surprisal", "Surprisal"),
-      `: ${moment.surprisal.toFixed(1)} bits.`,
-    ];
+    const bits = moment.surprisal !== null &&
+      !this.trial && [
+        " ",
+        explained("surprisal", "Surprisal"),
+        `: ${moment.surprisal.toFixed(1)} bits.`,
+      ];
     if (!before) return html("p", {}, word, " starts the tree, as ", explained(foot), ".", bits);
     const { node, start } = frontierOf(before)[depth];
     const anchor = [explained(node.label), ` “${gist(script.words, start, node.size, 24)}”`];

@@ -29,7 +29,8 @@ class Player extends Frame {
    * and perhaps the fields of the page's address. A new beam or model keeps the word in view.
    */
   load(data) {
-    const subject = JSON.stringify([data.scripts.map((script) => script.words), data.start]);
+    const sentences = data.scripts.map((script) => script.words);
+    const subject = JSON.stringify([sentences, data.panes?.map((pane) => pane.offset), data.start]);
     const options = (side) => data.panes?.[side] ?? {};
     const first = !this.panes;
     const same = subject === this.subject;
@@ -93,7 +94,10 @@ class Player extends Frame {
   }
 
   keys(inside) {
-    const toggles = Object.entries(SWITCHES).map(([name, [, key]]) => [key, () => this.toggle(name)]);
+    const toggles = Object.entries(SWITCHES).map(([name, [, key]]) => [
+      key,
+      () => this.toggle(name),
+    ]);
     const shift = (by) => () => this.panes.forEach((pane) => pane.shift(by));
     const showing = ["help", "present"].find((name) => this.settings[name]);
     return {
@@ -195,10 +199,16 @@ class Player extends Frame {
 
   /** Every term, and every label of a tree in a beam. */
   glossaryInUse() {
-    const entries = this.panes.flatMap(({ script }) => script.moments.flatMap((each) => each.trees));
+    const entries = this.panes.flatMap(({ script }) =>
+      script.moments.flatMap((each) => each.trees),
+    );
     const labels = new Set(entries.flatMap((entry) => entry[2].split(/\s/)));
     const keys = Object.keys(GLOSSARY).filter((key) => /^[a-z]/.test(key) || labels.has(key));
-    return html("ul", {}, keys.map((key) => html("li", {}, glossaryEntry(key))));
+    return html(
+      "ul",
+      {},
+      keys.map((key) => html("li", {}, glossaryEntry(key))),
+    );
   }
 
   readAddress() {

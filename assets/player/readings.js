@@ -45,7 +45,12 @@ function readingRows(pane, band) {
   );
   const model = letter ? places[0] : pane.moment.bands[0].places[0];
   const trees = open ? places.map((place) => treeRow(pane, place, model)) : [];
-  return html("div", { "data-letter": letter }, html("div", { class: "pair" }, main, opener), trees);
+  return html(
+    "div",
+    { "data-letter": letter },
+    html("div", { class: "pair" }, main, opener),
+    trees,
+  );
 }
 
 /** A tree is named by the first step in which it differs from the tree at `model`. */
@@ -57,7 +62,10 @@ function treeRow(pane, place, model) {
     [ours, theirs] = [parent(ours), parent(theirs)];
     position--;
   }
-  const step = [`${quoted(words[position] ?? "end")} `, pathLabel(moments[position].trees[ours][2])];
+  const step = [
+    `${quoted(words[position] ?? "end")} `,
+    pathLabel(moments[position].trees[ours][2]),
+  ];
   const [chosen, probability] = [place === pane.place, pane.moment.trees[place][3]];
   return row(
     { id: `tree-${place}`, kind: "inner", chosen, probability, onclick: () => pane.choose(place) },

@@ -16,7 +16,10 @@ class Stage {
     this.pins = new Map();
     this.places = new Map(); // where each node is now, by key
     this.widthOf = ruler(this.element, `600 ${FONT_SIZE}px`);
-    new ResizeObserver(() => this.draw(false)).observe(this.element, { box: "border-box" });
+    new ResizeObserver(() => {
+      this.room = [this.element.offsetWidth - 2, this.element.offsetHeight - 2];
+      this.draw(false);
+    }).observe(this.element, { box: "border-box" });
     document.fonts.ready.then(() => {
       this.widthOf.forget();
       this.draw(false);
@@ -29,9 +32,15 @@ class Stage {
    * pick, called with a badged node's key.
    */
   show(scene) {
-    const open = new Set([keyOf(scene.root, 0), ...scene.roles.keys()]);
+    // An anchor that has been wrapped is finished, so it too may fold.
+    const growing = frontierOf(scene.root).slice(0, scene.finished ? 1 : Infinity);
+    const added = [...scene.roles.keys()].filter((key) => scene.roles.get(key) === "path");
+    const open = new Set([...growing.map(({ node, start }) => keyOf(node, start)), ...added]);
     this.scene = { badges: new Map(), ...scene, open };
-    this.draw(true);
+    this.touched = null;
+    const hurried = performance.now() - this.shownAt < MOVE_MILLISECONDS; // as when a key is held
+    this.shownAt = performance.now();
+    this.draw(!hurried);
   }
 
   clear() {
@@ -40,7 +49,7 @@ class Stage {
   }
 
   draw(moving) {
-    const [width, height] = [this.element.offsetWidth - 2, this.element.offsetHeight - 2];
+    const [width, height] = this.room ?? [0, 0]; // asking the element would force a layout
     if (!this.scene || width <= 0) return;
     const { layout, scale, roomy } = this.arrange(width - 2 * MARGIN, height - 2 * MARGIN);
     const rows = layout.depth + 1;
@@ -57,10 +66,26 @@ class Stage {
     }
     const size = { width: Math.floor(across * scale), height: Math.floor(down * scale) };
     filled(this.canvas, { ...size, viewBox: `0 0 ${across} ${down}` }, []);
-    const parts = layout.items.map((item) => this.parts(item, moving));
-    refill(this.canvas, parts.map((part) => part.lines), parts.map((part) => part.labels));
-    this.animate(layout.items, moving);
-    if (moving) this.element.scrollTo(this.scene.finished ? 0 : size.width, size.height);
+    const parts = layout.items.map((item) => this.parts(item));
+    refill(
+      this.canvas,
+      parts.map((part) => part.lines),
+      parts.map((part) => part.labels),
+    );
+    this.element.classList.toggle(
+      "folded",
+      layout.items.some((item) => item.spread),
+    );
+    this.animate(layout.items);
+    if (size.width > width || size.height > height) this.follow(layout.items);
+  }
+
+  /** In a tree that overflows, scroll to the node last unfolded, or else to the newest word. */
+  follow(items) {
+    const target = items.find((item) => item.key === this.touched);
+    const { x, y } = (target ?? (this.scene.finished ? items[0] : items.at(-1))).to;
+    const scale = this.canvas.width.baseVal.value / this.canvas.viewBox.baseVal.width;
+    this.element.scrollTo(x * scale - this.room[0] / 2, y * scale - this.room[1] / 3);
   }
 
   arrange(width, height) {
@@ -85,24 +110,23 @@ class Stage {
   }
 
   /** The elements of one node. Those that move are kept on the item. */
-  parts(item, moving) {
+  parts(item) {
     const { node, key, role, text, parent } = item;
-    const entering = moving && !this.places.has(key) ? "entering" : "";
     const half = this.widthOf(node.label) / 2 + 5;
     const badge = this.scene.badges.get(key);
     item.label = svg(
       "g",
-      { class: `node ${role} ${entering}`, "data-id": key, ...this.behaviour(item) },
+      { class: `node ${role}`, "data-id": key, ...this.behaviour(item) },
       svg("rect", { x: -half, y: -HALF_HEIGHT, width: 2 * half, height: 2 * HALF_HEIGHT, rx: 5 }),
       svg("text", { "data-explain": node.label }, node.label),
       badge && this.badge(badge, half),
     );
-    item.edge = parent && svg("path", { class: `edge ${edgeRole(parent.role, role)} ${entering}` });
+    item.edge = parent && svg("path", { class: `edge ${edgeRole(parent.role, role)}` });
     if (text !== null) {
       const folded = node.children.length > 0;
       const acts = folded ? { onclick: item.label.onclick, "data-explain": "fold" } : {};
-      item.stalk = svg("path", { class: `${folded ? "triangle" : "stalk"} ${entering}`, ...acts });
-      item.word = svg("text", { class: `word ${role} ${entering}` }, text);
+      item.stalk = svg("path", { class: folded ? "triangle" : "stalk", ...acts });
+      item.word = svg("text", { class: `word ${role}` }, text);
       item.spread = folded ? this.widthOf(text) / 2 : 0;
     }
     return { lines: [item.edge, item.stalk], labels: [item.label, item.word] };
@@ -114,7 +138,7 @@ class Stage {
   }
 
   /** What a click, or Enter, does to a node. */
-  behaviour({ node, key, role, text }) {
+  behaviour({ node, key, text }) {
     const button = (name, onclick, tabindex = 0) => ({
       role: "button",
       "aria-label": name,
@@ -128,6 +152,7 @@ class Stage {
     });
     const pin = (pinned, unfolded) => () => {
       this.pins.set(pinned, unfolded);
+      this.touched = pinned;
       this.draw(true);
     };
     if (this.scene.pick && this.scene.badges.has(key)) {
@@ -135,14 +160,15 @@ class Stage {
     }
     if (node.rank === "above") return button("Show the whole tree", this.showWhole);
     if (node.rank === "group") return button("Unfold", pin(ELIDED, true));
-    if (role !== "plain" || !node.children.length || this.scene.open.has(key)) return {};
+    if (!node.children.length || this.scene.open.has(key)) return {};
     if (text !== null) return button(`Unfold ${node.label}`, pin(key, true));
     return button(`Fold ${node.label}`, pin(key, false), this.pins.has(key) ? 0 : -1);
   }
 
-  animate(items, moving) {
+  animate(items) {
     cancelAnimationFrame(this.frame);
-    const still = !moving || matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const stays = ({ from, to }) => from.x === to.x && from.y === to.y;
+    const still = items.every(stays) || matchMedia("(prefers-reduced-motion: reduce)").matches;
     const began = performance.now();
     const advance = () => {
       const time = still ? 1 : Math.min(1, (performance.now() - began) / MOVE_MILLISECONDS);

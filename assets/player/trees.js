@@ -69,7 +69,13 @@ function gist(words, start, size, most = 17) {
   const [first, last] = [words[start], words[start + size - 1]];
   const options = [`${first} … ${last}`, `${shortened(first, most - 2)} …`];
   if (size === 1) return shortened(first);
-  if (size <= 5) options.unshift(words.slice(start, start + size).join(" ").replace(CLINGING, ""));
+  if (size <= 5)
+    options.unshift(
+      words
+        .slice(start, start + size)
+        .join(" ")
+        .replace(CLINGING, ""),
+    );
   return options.find((text) => text.length <= most) ?? options.at(-1);
 }
 

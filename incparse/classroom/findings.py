@@ -75,8 +75,9 @@ def preferences(scorer: Scorer, example: Example, trail: Trail) -> Iterator[str]
         return step_named(before, step) + " (as intended)" * (step == steps[choice])
 
     yield (
-        f"At {place_named(example.sentence.words, choice)}, given the intended tree so far, the network "
-        f"picks {named(favourite.step)}, with {share(best.probability * favourite.probability)}."
+        f"At {place_named(example.sentence.words, choice)}, given the intended tree so far, the "
+        f"network picks {named(favourite.step)}, with "
+        f"{share(best.probability * favourite.probability)}."
     )
     if minimal == late:
         yield f"For that tag, Minimal Attachment and Late Closure both pick {named(minimal)}."

@@ -12,7 +12,7 @@ from incparse.grammar.steps import Grammar
 from incparse.trees.tree import Tree
 from incparse.ui.figures import show_figure
 from incparse.ui.models import load_parser
-from incparse.ui.page import plain
+from incparse.ui.page import forget, plain
 from incparse.ui.player import Subject
 
 
@@ -30,7 +30,8 @@ def choose_lesson() -> tuple[str, Lesson]:
         format_func=lambda name: f"{names.index(name) + 1}. {lessons[name].title}",
         key="lesson",
         persist_state="session",
-        on_change=forget_word,
+        on_change=forget,
+        args=("lesson word",),
     )
     return name, lessons[name]
 
@@ -45,13 +46,10 @@ def choose_example(lesson: Lesson) -> Example:
         format_func=lambda name: f"**{plain(name)}:** {plain(examples[name].sentence.text)}",
         key="example name",
         label_visibility="collapsed",
-        on_change=forget_word,
+        on_change=forget,
+        args=("lesson word",),
     )
     return examples[name]
-
-
-def forget_word() -> None:
-    st.session_state.pop("lesson word", None)
 
 
 def show_findings(lesson: Lesson, example: Example, subject: Subject) -> None:

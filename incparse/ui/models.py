@@ -48,10 +48,10 @@ def choose_beam(key: str = "beam") -> int:
     st.session_state[key] = width
     offered = st.session_state.setdefault(f"{key} widths", set(BEAMS))
     offered.add(width)
-    chosen = st.select_slider(
+    chosen: int = st.select_slider(
         "Beam", sorted(offered), key=key, help=explanation("beam"), persist_state="session"
     )
-    return int(chosen)  # type: ignore[arg-type]
+    return chosen
 
 
 @st.cache_resource(max_entries=4, show_spinner="Loading the model…")

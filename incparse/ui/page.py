@@ -40,6 +40,12 @@ def open_page(title: str) -> bool:
     return bool(arrived)
 
 
+def forget(*keys: str) -> None:
+    """Drop these from the session's state."""
+    for key in keys:
+        st.session_state.pop(key, None)
+
+
 def is_local() -> bool:
     """Whether the visitor is the machine's owner, who may name its files and start downloads."""
     return os.environ.get("INCPARSE_LOCAL") == "1"

@@ -9,9 +9,7 @@ from incparse.locations import home
 from incparse.text.sentences import split
 from incparse.text.tokenized import Sentence, sentence_from_text
 from incparse.text.tokens import MAX_CHARACTERS, MAX_WORDS
-from incparse.ui.page import plain
-
-_ABOUT_THE_SENTENCE = ("word", "part", "tokenized", "follow")  # keys of the session's state
+from incparse.ui.page import forget, plain
 
 
 @cache
@@ -21,8 +19,7 @@ def examples() -> list[str]:
 
 def set_text(text: str | None = None) -> None:
     """A callback. What was said of the previous sentence is forgotten."""
-    for key in _ABOUT_THE_SENTENCE:
-        st.session_state.pop(key, None)
+    forget("word", "part", "tokenized", "follow")
     if text is not None:
         st.session_state["sentence"] = text
 
@@ -30,9 +27,9 @@ def set_text(text: str | None = None) -> None:
 def text_box() -> str:
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
         text = st.text_input(
-            "Sentence",
+            "Type a sentence, then step through it",
             key="sentence",
-            placeholder="Type a sentence and press Enter",
+            placeholder="Press Enter to parse",
             autocomplete="off",
             on_change=set_text,
             persist_state="session",
@@ -65,7 +62,8 @@ def chosen_sentence(text: str) -> Sentence:
             numbers,
             format_func=lambda at: f"{at}. {parts[at - 1][:150]}" if at else "All, as one sentence",
             key="part",
-            on_change=lambda: [st.session_state.pop(key, None) for key in ("word", "follow")],
+            on_change=forget,
+            args=("word", "follow"),
         )
         text = parts[part - 1] if part else text
     return sentence_from_text(text, tokenized)

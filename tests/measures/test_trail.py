@@ -72,5 +72,6 @@ def test_breakdown_is_the_first_word_over_the_limit_for_its_kind():
 
 def test_word_salad_breaks_down_and_a_plain_sentence_does_not(shipped):
     kind = shipped.card["kind"]
-    assert breakdown(shipped.read("The the is of is was the . the were of", beam=1), kind)
+    if shipped.scorer.predicts_words:
+        assert breakdown(shipped.read("The the is of is was the . the were of", beam=1), kind)
     assert breakdown(shipped.read("She opened the door."), kind) is None

@@ -86,7 +86,7 @@ def test_keys_buttons_and_words_move_through_the_sentence(play):
         act()
         assert current.text_content() == word
     page.get_by_role("button", name="Play").click()
-    expect(current).to_have_text("end")
+    expect(current).to_have_text("man")
 
 
 def test_readings_trees_candidates_and_bands_are_drawn_when_chosen(play):

@@ -70,6 +70,12 @@ def test_a_link_cannot_ask_for_a_folder_or_an_endless_beam(visit):
     assert words(page) == ["Dogs", "bark"]
 
 
+def test_words_in_a_message_are_not_markdown(visit):
+    word = "$a$*b*`c`:smile:->"
+    page = visit(read_link(word, beam=1, tokenized=True, follow="(NN other)"))
+    assert f"“{word}”" in page.get_by_role("alert").text_content().replace("\u2060", "")
+
+
 def test_a_reading_is_followed_and_a_narrow_beam_loses_one(visit):
     page = visit(read_link(HORSE, beam=7, word=3))
     press(page, "Follow a reading")
