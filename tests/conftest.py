@@ -23,6 +23,12 @@ limit_threads()
 _load = cache(incparse.load)
 
 
+@pytest.fixture(autouse=True)
+def _main_module(monkeypatch):
+    """Streamlit's AppTest leaves its script as __main__, which a later test's workers would run."""
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
+
+
 @pytest.fixture(scope="session")
 def paper():
     """The shipped `paper` parser."""

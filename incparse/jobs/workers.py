@@ -5,7 +5,7 @@ import os
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from multiprocessing import get_context
 from typing import TypeVar
 
@@ -37,6 +37,10 @@ def ordered_map(
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
+    except BrokenExecutor as error:
+        raise ChildProcessError(
+            "A worker died, perhaps out of memory. Try fewer --jobs."
+        ) from error
     finally:
         pool.shutdown(cancel_futures=True)
 

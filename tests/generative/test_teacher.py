@@ -44,12 +44,12 @@ def test_a_teacher_learns_its_trees_and_offers_no_steps(command, textbook, tmp_p
     encoder, trees = tmp_path / "encoder", tmp_path / "trees.mrg"
     transformers.BertTokenizer(pieces).save_pretrained(encoder)
     torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "num_attention_heads": 2, "intermediate_size": 32}
+    sizes = {"hidden_size": 64, "num_attention_heads": 2, "intermediate_size": 32}
     config = transformers.BertConfig(vocab_size=len(pieces) + 1, num_hidden_layers=1, **sizes)
     transformers.BertModel(config).save_pretrained(encoder)
     trees.write_text("\n".join(map(str, textbook[:4] * 5)))
 
-    settings = ["--set", f"encoder={encoder}", "--set", "layers=1", "--jobs", 1, "--epochs", 100]
+    settings = ["--set", f"encoder={encoder}", "--set", "layers=1", "--jobs", 1, "--epochs", 200]
     outcome = command("train", trees, "--kind", "teacher", "-o", tmp_path / "teacher", *settings)
     assert outcome.status == 0
     teacher = incparse.load(tmp_path / "teacher")

@@ -1,0 +1,49 @@
+"""`large`, whose language model is downloaded the first time."""
+
+import math
+import sys
+
+import pytest
+import torch
+
+import incparse
+from incparse.models.pretrained import pretrained
+
+SENTENCE = "Oddly, the Lithuanians didn't “object”."
+
+
+@pytest.fixture(scope="module")
+def large():
+    return incparse.load("large")
+
+
+def test_the_language_models_surprisal_is_that_of_the_text_as_typed(large):
+    tokenizer, model = pretrained(large.card["settings"]["language_model"], predicts_words=True)
+    pieces = torch.tensor([[tokenizer.eos_token_id, *tokenizer.encode(SENTENCE)]])
+    with torch.no_grad():
+        nats = model(pieces, labels=pieces).loss.item() * (pieces.shape[1] - 1)
+    bits = [step.language_model_surprisal for step in large.read(SENTENCE, beam=3).steps]
+    assert sum(bits) == pytest.approx(nats / math.log(2), abs=0.01)
+
+
+def test_the_reported_surprisal_mixes_the_two_models(large):
+    table, weight = large.measure("The dog barked"), large.scorer.language_model_weight
+    mixed = weight * 2**-table.language_model_surprisal + (1 - weight) * 2**-table.parser_surprisal
+    assert (2**-table.surprisal).tolist() == pytest.approx(mixed.tolist(), rel=1e-3)
+
+
+def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(incparse.InputError, match=r"pip install .*\[large\]"):
+        incparse.load("large")
+
+
+def test_training_it_starts_from_a_default_model(command, textbook, tmp_path):
+    trees = tmp_path / "trees.mrg"
+    trees.write_text("\n".join(map(str, textbook[:3])))
+    options = ["--kind", "large", "--start-from", "default", "--epochs", 1, "--jobs", 1]
+    assert command("train", trees, *options, "-o", tmp_path / "model").status == 0
+    parser = incparse.load(tmp_path / "model")
+    scores = parser.card["scores"]["dev"]
+    assert scores["perplexity"] <= scores["language_model_perplexity"]
+    assert parser.read("Maria greeted Tom.", beam=5).best.root == textbook[0]
