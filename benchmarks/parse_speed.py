@@ -60,10 +60,10 @@ def f1(gold: list[Tree], output: str) -> float:
 def growth(command: list[str], lines: list[str], start_up: float) -> None:
     words = " ".join(line for line in lines if line.endswith(".")).replace(" . ", " ; ").split()
     inputs = {f"the file {times} times": "\n".join(lines * times) for times in (1, 10)}
-    for length in (20, 200, 1000):
-        starts = range(0, 200 * 20, 20)
+    for length, count in ((20, 400), (200, 100), (1000, 20)):
+        starts = range(0, count * 20, 20)
         cut = (" ".join(words[start : start + length]) for start in starts)
-        inputs[f"200 sentences of {length} words"] = "\n".join(cut)
+        inputs[f"{count} sentences of {length} words"] = "\n".join(cut)
     print("\n| Input | Seconds | Words a second | Peak MB |\n|---|---|---|---|")
     for name, text in inputs.items():
         run = timed(command, text)

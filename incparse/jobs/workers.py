@@ -64,7 +64,8 @@ def alike_batches(lengths: Sequence[int], cells: int, most: float = math.inf) ->
     """Indices, shortest first, in batches of up to `most` that fit `cells` once padded."""
     batches: list[list[int]] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
-        if not batches or len(batches[-1]) + 1 > min(most, cells / lengths[index]):
+        full = not batches or len(batches[-1]) + 1 > min(most, cells / lengths[index])
+        if full or lengths[index] > 1.5 * lengths[batches[-1][0]] + 10:  # too much padding
             batches.append([])
         batches[-1].append(index)
     return batches

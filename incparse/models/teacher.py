@@ -11,6 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from incparse.jobs.workers import alike_batches
 from incparse.models.network import Network, Settings, Vocabulary, low_precision
 from incparse.models.pretrained import pretrained
 from incparse.text.tokens import plain_form
@@ -20,6 +21,7 @@ SETTINGS: Settings = {"encoder": "FacebookAI/roberta-base", "layers": 8, "width"
 NO_PHRASE = 0
 _WINDOW = 500  # pieces that the encoder reads at once
 _PIECES_PER_WORD = 6
+_BATCH_WORDS = 900
 
 
 class Teacher(Network):
@@ -79,9 +81,17 @@ class Teacher(Network):
         words: Tensor = states[row_of, column_of]
         return words
 
-    @torch.inference_mode()
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
-        """The best tree of each sentence. Sentences of one length are decoded together."""
+        """The best tree of each sentence."""
+        trees: dict[int, Tree] = {}
+        for batch in alike_batches([len(sentence) for sentence in sentences], _BATCH_WORDS):
+            parsed = self._parse_batch([sentences[index] for index in batch])
+            trees.update(zip(batch, parsed, strict=True))
+        return [trees[index] for index in range(len(sentences))]
+
+    @torch.inference_mode()
+    def _parse_batch(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
+        """Sentences of one length are decoded together."""
         with low_precision(self.device):
             tag_scores, chain_scores = self(sentences)
         tags = iter(tag_scores.argmax(dim=1).tolist())

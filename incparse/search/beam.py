@@ -23,7 +23,7 @@ from incparse.trees.tree import Tree
 Constraints = Mapping[int, Constraint]  # by the sentence's place in the batch
 
 
-_BATCH_TOKENS = 3_000
+_BATCH_TOKENS = 16_000
 _BATCH_TREES = 1_000  # over all the beams of a batch; more would not fit the processor's cache
 
 

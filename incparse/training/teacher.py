@@ -54,13 +54,11 @@ class TeacherCourse:
     def validate(self) -> Scores:
         """100 less the F1 of labelled brackets, punctuation included."""
         shared = total = 0
-        for batch in batches_by_length(self._pieces_in(self._dev), _BATCH_WORDS):
-            gold = [self._dev[index] for index in batch]
-            parsed = self.network.parse([tree.words() for tree in gold])
-            for right, guess in zip(gold, parsed, strict=True):
-                wanted, found = Counter(right.spans()), Counter(guess.spans())
-                shared += (wanted & found).total()
-                total += wanted.total() + found.total()
+        parsed = self.network.parse([tree.words() for tree in self._dev])
+        for right, guess in zip(self._dev, parsed, strict=True):
+            wanted, found = Counter(right.spans()), Counter(guess.spans())
+            shared += (wanted & found).total()
+            total += wanted.total() + found.total()
         return {"bracket_error": 100 - 200 * shared / max(total, 1)}
 
     def _pieces_in(self, trees: Sequence[Tree]) -> np.ndarray:
