@@ -7,8 +7,16 @@ _ROW = 35  # pixels
 
 def choose(page, label, option):
     box = page.get_by_test_id("stSelectbox").filter(has=page.get_by_text(label, exact=True))
-    box.get_by_role("combobox").click()
-    page.get_by_role("option", name=option).first.click()
+    wanted = page.get_by_role("option", name=option).first
+    for _ in range(5):  # the list closes if the page is still scrolling to it
+        box.scroll_into_view_if_needed()
+        settle(page)
+        box.get_by_role("combobox").click()
+        page.wait_for_timeout(500)
+        if wanted.is_visible():
+            break
+        page.keyboard.press("Escape")
+    wanted.click()
     settle(page)
 
 
