@@ -20,6 +20,7 @@ from incparse.measures.rows import (
 from incparse.text.stimulus import Stimuli, Stimulus
 from incparse.text.tables import distinct_names
 
+_TREES_PER_WORD = 10  # what a word takes in memory whatever the beam, counted in trees
 _PLACES = {"sentence_id": int, "word_index": int, "token_index": int, "region": int, "word": str}
 _PROVENANCE = {"model": str, "model_hash": str, "beam": int, "incparse_version": str}
 
@@ -88,9 +89,8 @@ class MeasureTable:
         request, card = self.request, self.reader.card
         provenance: list[Value] = [str(card["kind"]), str(card["hash"]), request.beam, __version__]
         # Batches do not depend on the number of jobs, so neither does the last decimal.
-        batches = chunks(
-            self.stimuli.stimuli, lambda each: len(each.words), TREES_AT_ONCE / request.beam
-        )
+        words = TREES_AT_ONCE / (request.beam + _TREES_PER_WORD)
+        batches = chunks(self.stimuli.stimuli, lambda each: len(each.words), words)
         results = ordered_map(partial(measure_batch, self.reader, request), batches, self.jobs)
         earlier: deque[list[Value]] = deque(maxlen=request.spillover)
         for number, measured in enumerate((each for batch in results for each in batch), 1):

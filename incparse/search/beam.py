@@ -24,6 +24,7 @@ Constraints = Mapping[int, Constraint]  # by the sentence's place in the batch
 
 
 _BATCH_TOKENS = 16_000
+_BATCH_SENTENCES = 100  # with more, large arrays of ever new sizes fragment the heap
 _BATCH_TREES = 1_000  # over all the beams of a batch; more would not fit the processor's cache
 
 
@@ -72,7 +73,7 @@ class Parse(NamedTuple):
 
 def search_batches(lengths: Sequence[int], width: float) -> list[list[int]]:
     """Which sentences to search together, given their numbers of tokens."""
-    return alike_batches(lengths, _BATCH_TOKENS, _BATCH_TREES / width)
+    return alike_batches(lengths, _BATCH_TOKENS, min(_BATCH_SENTENCES, _BATCH_TREES / width))
 
 
 @torch.inference_mode()
