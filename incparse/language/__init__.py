@@ -1,0 +1,1 @@
+"""Probabilities of strings: from a parser, a trigram, or a mixture."""

@@ -1,0 +1,49 @@
+"""What every language model offers: prefixes that can be extended in many ways at once."""
+
+from collections.abc import Sequence
+from typing import Any, Protocol
+
+import numpy as np
+
+END = " "  # a token that no word can be; it ends the sentence
+_SENTENCES_AT_ONCE = 200
+
+
+class Prefix(Protocol):
+    """The first tokens of a sentence, as a model has read them. It never changes."""
+
+    @property
+    def log_probability(self) -> float:
+        """Natural, of all its tokens. After END, that of the whole sentence."""
+
+
+class LanguageModel(Protocol):
+    def start(self) -> Prefix:
+        """The empty prefix."""
+
+    def extend(self, prefixes: Sequence[Any], tokens: Sequence[str]) -> Sequence[Prefix]:
+        """Each of this model's prefixes, one token longer. One that has ended cannot go on.
+
+        The prefixes may repeat, have any lengths and come from any earlier calls.
+        """
+
+
+def log_probabilities(model: LanguageModel, sentences: Sequence[Sequence[str]]) -> np.ndarray:
+    """Of each sentence of tokens, with its end. A prefix that several share is read once."""
+    totals: dict[tuple[str, ...], float] = {}
+    distinct = sorted({tuple(sentence) for sentence in sentences})
+    for first in range(0, len(distinct), _SENTENCES_AT_ONCE):
+        alive = dict.fromkeys(distinct[first : first + _SENTENCES_AT_ONCE], 0)
+        prefixes: Sequence[Prefix] = [model.start()]
+        position = 0
+        while alive:
+            branches: dict[tuple[int, str], int] = {}
+            for words, parent in alive.items():
+                token = words[position] if position < len(words) else END
+                alive[words] = branches.setdefault((parent, token), len(branches))
+            parents, tokens = zip(*branches, strict=True)
+            prefixes = model.extend([prefixes[parent] for parent in parents], tokens)
+            for words in [words for words in alive if len(words) == position]:
+                totals[words] = prefixes[alive.pop(words)].log_probability
+            position += 1
+    return np.array([totals[tuple(sentence)] for sentence in sentences])
