@@ -10,6 +10,8 @@ from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
+import numpy as np
+
 from incparse.text.tokens import plain_form
 
 CLUE_BUCKETS = 4096
@@ -49,6 +51,18 @@ def describe(word: str) -> Description:
     clues = (form[-1:], form[-2:], form[-3:], form[:2], _REPEATS.sub(r"\1\1", shape)[:8])
     hashed = tuple(crc32(as_bytes(clue), kind) % CLUE_BUCKETS for kind, clue in enumerate(clues))
     return Description(form, casing, len(letters), hashed)
+
+
+def impossible_casings(letters: np.ndarray) -> np.ndarray:
+    """[words, casings]: whether the word has too few letters."""
+    return letters[:, None] < np.array([0, 1, 2, 2])
+
+
+def pattern_costs(casing: np.ndarray, letters: np.ndarray) -> np.ndarray:
+    """Nats to tell which pattern of capitals a word has, given its casing."""
+    letters = np.maximum(letters, 2)
+    patterns = letters * np.log(2) + np.log1p(-3 * 0.5**letters)
+    return np.where(casing == Casing.MIXED, patterns, 0)
 
 
 def as_bytes(form: str) -> bytes:

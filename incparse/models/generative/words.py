@@ -16,7 +16,7 @@ import torch
 from torch import Tensor, nn
 
 from incparse.grammar.ragged import places_in_runs
-from incparse.models.generative.forms import Casing, describe
+from incparse.models.generative.forms import Casing, describe, impossible_casings, pattern_costs
 from incparse.models.generative.spelling import Speller
 from incparse.models.layers import Linear, array, index_on, rows_of, silent, table
 
@@ -160,12 +160,10 @@ class WordModel(nn.Module):
     def _casing(self, words: Words, context: Tensor) -> Tensor:
         hidden = context + self.casing_of_form(rows_of(self.embedding, words.number))
         scores = self.casing(hidden.relu()).float().view(len(hidden), len(Casing), -1)
-        impossible = words.letters[:, None] < np.array([0, 1, 2, 2])
+        impossible = impossible_casings(words.letters)
         scores = scores.masked_fill(index_on(scores, impossible)[..., None], -torch.inf)
         cells = np.arange(len(hidden)) * len(Casing) + words.casing
-        letters = np.maximum(words.letters, 2)
-        patterns = letters * np.log(2) + np.log1p(-3 * 0.5**letters)
-        cost = np.where(words.casing == Casing.MIXED, patterns, 0).astype(np.float32)
+        cost = pattern_costs(words.casing, words.letters).astype(np.float32)
         return (
             rows_of(scores.log_softmax(dim=1).flatten(0, 1), cells)
             - index_on(scores, cost)[:, None]
