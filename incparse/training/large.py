@@ -1,12 +1,10 @@
-"""The `large` course. The language model is frozen, so it reads each sentence once."""
+"""The `large` course. The generative one, with the language model in the loop."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 import torch
-from torch import Tensor
 
-from incparse.jobs.workers import chunks
 from incparse.models.generative.large import SETTINGS, LargeNetwork
 from incparse.models.generative.network import GenerativeNetwork
 from incparse.models.network import low_precision
@@ -16,7 +14,7 @@ from incparse.training.derivations import Derivation, StepScores, score_derivati
 from incparse.training.generative import GenerativeCourse, Material
 from incparse.training.loop import Scores
 
-_WORDS_AT_ONCE = 20_000
+_SPREAD_SENTENCES = 1000  # to standardise the hints
 _MIXTURE_SENTENCES = 200  # of dev, evenly spaced
 _MIXTURE_BEAM = 20
 
@@ -25,12 +23,7 @@ class LargeCourse(GenerativeCourse):
     network: LargeNetwork
 
     def __init__(
-        self,
-        start: GenerativeNetwork,
-        material: Material,
-        seed: int,
-        device: str,
-        show: Callable[[float], None],
+        self, start: GenerativeNetwork, material: Material, seed: int, device: str
     ) -> None:
         """The hints start silent, so training begins exactly where `start` is."""
         network = start
@@ -39,23 +32,16 @@ class LargeCourse(GenerativeCourse):
             network.load_state_dict(start.state_dict(), strict=False)
         super().__init__(network, material, seed)
         network.to(device).language_model.model.to(device)
-        self._states: dict[tuple[str, ...], Tensor] = {}
-        sentences = sorted({tuple(each.words) for each in self.train + self.dev})
-        for batch in chunks(sorted(sentences, key=len), len, _WORDS_AT_ONCE):
-            with low_precision(network.device):
-                states = network.language_model.states([respaced(words) for words in batch])
-            rows = states.bfloat16().cpu().split([len(words) + 1 for words in batch])
-            self._states.update(zip(batch, rows, strict=True))
-            show(len(self._states) / len(sentences))
         if network is not start:
-            spaced = sentences[:: 1 + len(sentences) // 5000]
-            sample = torch.cat([self._states[words][1:] for words in spaced]).float()
-            network.hint_mean.copy_(sample.mean(dim=0).half())
-            network.hint_spread.copy_((sample.std(dim=0, correction=0) + 1e-3).half())
+            sample = self.train[:: 1 + len(self.train) // _SPREAD_SENTENCES]
+            with torch.no_grad(), low_precision(network.device):
+                states = network.language_model.states([respaced(each.words) for each in sample])
+            states = states[states.any(dim=1)].float()  # without the empty prefixes
+            network.hint_mean.copy_(states.mean(dim=0).half())
+            network.hint_spread.copy_((states.std(dim=0, correction=0) + 1e-3).half())
 
     def scores(self, batch: Sequence[Derivation]) -> StepScores:
-        states = torch.cat([self._states[tuple(each.words)] for each in batch])
-        hints = self.network.hints(states.to(self.network.device))
+        hints = self.network.hints([respaced(each.words) for each in batch])
         return score_derivations(self.network, batch, hints)
 
     def finish(self) -> Scores:

@@ -59,7 +59,7 @@ def train(
     epochs = recipe.epochs or EPOCHS[recipe.kind]
     record = {"seed": recipe.seed, "training": {"epochs": epochs, **_sources(recipe)}}
     torch.manual_seed(recipe.seed)
-    course = _course(recipe, report)
+    course = _course(recipe)
     identity = json.dumps([recipe.kind, record, course.network.settings], sort_keys=True)
     checkpoints = work / f"checkpoints-{sha256(identity.encode()).hexdigest()[:12]}"
     if checkpoints.exists():
@@ -115,7 +115,7 @@ def _sources(recipe: Recipe) -> Card:
     return sources
 
 
-def _course(recipe: Recipe, report: Callable[[float, str], None]) -> Course:
+def _course(recipe: Recipe) -> Course:
     gold = recipe.train.trees
     dev = recipe.dev.trees if recipe.dev else gold[_HELD_OUT - 1 :: _HELD_OUT] or gold
     if recipe.dev is None:
@@ -135,10 +135,7 @@ def _course(recipe: Recipe, report: Callable[[float, str], None]) -> Course:
     else:
         network = generative.new_network(material, recipe.settings)
     if recipe.kind == "large":
-        report(0, "Reading the sentences with the language model")
-        return large.LargeCourse(
-            network, material, recipe.seed, recipe.device, lambda done: report(done, "")
-        )
+        return large.LargeCourse(network, material, recipe.seed, recipe.device)
     if network.kind != "default":
         raise InputError(f"{recipe.start_from} is a large model; train it with --kind large.")
     return generative.GenerativeCourse(network, material, recipe.seed)

@@ -1,10 +1,8 @@
-"""A pretrained left-to-right language model, frozen: its middle layer, and its own surprisal."""
+"""A pretrained left-to-right language model: its tuned middle layer, and its own surprisal."""
 
-import copy
 import math
 import threading
 from collections.abc import Sequence
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,36 +10,28 @@ import torch
 from torch import Tensor, nn
 
 from incparse.jobs.workers import alike_batches
+from incparse.models.generative.tuning import lower_layers
 from incparse.models.layers import array
 from incparse.models.pretrained import pretrained
 from incparse.text.tokenized import Sentence, respaced
 
 _WINDOW = 1000  # pieces read at once; a longer sentence starts afresh
-_BATCH_PIECES = 1500
+_BATCH_PIECES = 600
 _PIECES_PER_TOKEN = 16  # more than this tell the parser nothing new
 
 
 class LanguageModel:
-    """Not a torch module: its weights are no part of ours."""
+    """Not a torch module: of its weights, only `additions` are ours."""
 
-    def __init__(self, name: str, layers: int) -> None:
+    def __init__(self, name: str, layers: int, tuned: int, rank: int) -> None:
         self.tokenizer, self.model = pretrained(name, predicts_words=True)
         self.model.eval().requires_grad_(False)
         self.width: int = self.model.config.hidden_size
-        self._layers = layers
+        self._lower_layers, self.additions = lower_layers(
+            self.model.base_model, layers, tuned, rank
+        )
         self._tokenizing = threading.Lock()  # a fast tokeniser is not safe to share
 
-    @cached_property
-    def _lower_layers(self) -> Any:
-        """The same weights, without the layers that only word prediction needs."""
-        lower = copy.copy(self.model.base_model)
-        lower._modules = {
-            name: part[: self._layers] if isinstance(part, nn.ModuleList) else part
-            for name, part in lower._modules.items()
-        }
-        return lower
-
-    @torch.no_grad()
     def states(self, sentences: Sequence[Sentence]) -> Tensor:
         """A row for each prefix of each sentence, the empty one being zeros.
 

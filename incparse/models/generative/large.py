@@ -12,16 +12,27 @@ from incparse.models.generative.network import GenerativeNetwork, GenerativeStat
 from incparse.models.network import Settings, Vocabulary
 from incparse.text.tokenized import Sentence
 
-SETTINGS: Settings = {"language_model": "openai-community/gpt2", "language_model_layers": 6}
+SETTINGS: Settings = {
+    "language_model": "openai-community/gpt2",
+    "language_model_layers": 6,
+    "tuned_layers": 3,  # the last of those; a folder without this setting has none
+    "tuning_rank": 32,
+}
 
 
 class LargeNetwork(GenerativeNetwork):
     kind = "large"
 
     def __init__(self, settings: Settings, vocabulary: Vocabulary, universe: Universe) -> None:
-        model = LanguageModel(settings["language_model"], settings["language_model_layers"])
+        model = LanguageModel(
+            settings["language_model"],
+            settings["language_model_layers"],
+            settings.get("tuned_layers", 0),
+            settings.get("tuning_rank", 0),
+        )
         super().__init__(settings | {"hint_width": model.width}, vocabulary, universe)
         self.language_model = model
+        self.additions = model.additions
         # A few components of a language model's state are many times larger than the rest.
         self.hint_mean = nn.Buffer(torch.zeros(model.width))
         self.hint_spread = nn.Buffer(torch.ones(model.width))
@@ -32,11 +43,14 @@ class LargeNetwork(GenerativeNetwork):
         """The reported P(word) is this times the language model's plus the rest of the parser's."""
         return float(self.mixture)
 
-    def hints(self, states: Tensor) -> Tensor:
+    def hints(self, sentences: Sequence[Sentence]) -> Tensor:
+        return self.standardised(self.language_model.states(sentences))
+
+    def standardised(self, states: Tensor) -> Tensor:
         return (states - self.hint_mean) / self.hint_spread
 
     def start(self, sentences: Sequence[Sentence]) -> GenerativeStates:
-        hints = self.hints(self.language_model.states(sentences))
+        hints = self.hints(sentences)
         return self.empty_trees(self.read([sentence.words for sentence in sentences], hints))
 
     def language_model_surprisals(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
