@@ -1,7 +1,6 @@
 """Run a parser over gold sentences: its parses, its ranks and its first errors."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
@@ -10,8 +9,9 @@ from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.pursuit import Pursuit
 from incparse.evaluation.ranks import word_rank
+from incparse.evaluation.saving import case_from_json
 from incparse.grammar.steps import steps_from_tree
-from incparse.jobs.workers import ordered_map
+from incparse.jobs.resuming import IN_THIS_PROCESS, Job
 from incparse.models.scorer import Scorer
 from incparse.search.beam import Constraints, Parse, best_parses, search_batches
 from incparse.search.constraints import given_tags
@@ -37,21 +37,18 @@ def run_parser(
     gold: Run,
     beam: int,
     gold_tags: bool = False,
-    jobs: int = 1,
+    job: Job = IN_THIS_PROCESS,
     show: Callable[[int], object] = lambda done: None,
-    turn: AbstractContextManager[object] | None = None,
 ) -> Run:
-    """`show` is told how many sentences are done. `turn` is held during each batch."""
+    """`show` is told how many sentences are done."""
     if gold_tags and parser.card["kind"] == "teacher":
         raise InputError("A teacher chooses its own tags; evaluate it without gold tags.")
     cases, done = [case.unparsed() for case in gold.cases], 0
     lengths = [len(case.words) for case in gold.cases]
     batches = search_batches(lengths, beam)[::-1]
     work = ([cases[index] for index in batch] for batch in batches)
-    results = ordered_map(partial(_parse_batch, parser, beam, gold_tags), work, jobs)
-    for batch in batches:
-        with turn or nullcontext():
-            parsed = next(results)
+    results = job.map(partial(_parse_batch, parser, beam, gold_tags), work, _batch_from_json)
+    for batch, parsed in zip(batches, results, strict=True):
         for index, case in zip(batch, parsed, strict=True):
             cases[index] = case
         done += len(batch)
@@ -79,6 +76,10 @@ def _parse_batch(parser: Parser, beam: int, gold_tags: bool, batch: list[Case]) 
         for index, case in zip(sentences, parsed, strict=True):
             results[index] = case
     return results
+
+
+def _batch_from_json(batch: list[dict[str, Any]]) -> list[Case]:
+    return [case_from_json(case) for case in batch]
 
 
 def _parse(

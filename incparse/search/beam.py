@@ -11,6 +11,7 @@ import torch
 from incparse.grammar.frontiers import Forests, Frontiers, Moves
 from incparse.grammar.steps import ConnectionPath, Step, tree_from_steps
 from incparse.grammar.universe import NONE, Shapes, Universe, is_wrap_only, label_of
+from incparse.jobs.pausing import may_pause
 from incparse.jobs.workers import alike_batches
 from incparse.models.scorer import Attachments, Prediction, Scorer, States
 from incparse.search import pruning
@@ -86,6 +87,7 @@ def start(scorer: Scorer, sentences: Sequence[Sentence]) -> Beams:
 @torch.inference_mode()
 def advance(beams: Beams, width: float, constraints: Constraints) -> Round:
     """Read one token of each sentence, or its end, pruning after tags, anchors and paths."""
+    may_pause()
     frontiers = beams.frontiers
     prediction = beams.states.predict()
     expectation = expect(prediction, frontiers, beams.sentence, constraints)

@@ -8,6 +8,7 @@ import torch
 
 from incparse.grammar.frontiers import Moves
 from incparse.grammar.steps import END, Step
+from incparse.jobs.pausing import may_pause
 from incparse.models.scorer import Prediction, Scorer
 from incparse.search.beam import Beams, Constraints, start
 from incparse.search.expectation import FALLBACK_COST, Expectation, expect
@@ -94,6 +95,7 @@ def options(scorer: Scorer, sentence: Sentence, steps: Sequence[Step]) -> list[O
 
 
 def _expect(beams: Beams, constraints: Constraints) -> tuple[Prediction, Expectation]:
+    may_pause()
     prediction = beams.states.predict()
     return prediction, expect(prediction, beams.frontiers, beams.sentence, constraints)
 

@@ -18,10 +18,10 @@ from incparse.ui.error_sources import (
     choose_kind_of_source,
     choose_path,
     choose_source,
-    progress,
 )
-from incparse.ui.models import SEARCHING, SERVED_TOKENS, choose_beam, choose_model, load_parser
+from incparse.ui.models import SERVED_TOKENS, choose_beam, choose_model, load_parser
 from incparse.ui.page import is_local
+from incparse.ui.turns import progress, turn
 
 SERVED_WORK = 4_000_000  # tokens times the beam
 _NOTHING, _MODEL, _FOLDER, _FILE = "Nothing", "A model", "A model folder", "Trees in a file"
@@ -111,7 +111,8 @@ def _inspections(source: Source, contenders: Sequence[Contender]) -> list[Inspec
 
 @st.cache_resource(max_entries=12, show_spinner="Parsing the sample sentences…")
 def _sample_inspection(contender: Contender) -> Inspection:
-    return Inspection(_parse(sample_run(), contender, lambda done: None))
+    with turn():
+        return Inspection(_parse(sample_run(), contender, lambda done: None))
 
 
 def _inspect(run: Run, contender: Contender) -> Inspection:
@@ -140,4 +141,4 @@ def _parse(gold: Run, contender: Contender, show: Callable[[int], object]) -> Ru
     parser = load_parser(model)
     from incparse.evaluation.running import run_parser
 
-    return run_parser(parser, model, gold, beam, gold_tags, show=show, turn=SEARCHING)
+    return run_parser(parser, model, gold, beam, gold_tags, show=show)

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
@@ -18,6 +17,7 @@ from incparse.trees.download import data_folder, download, holdings, listings
 from incparse.trees.manifest import CORPORA
 from incparse.trees.treebank import SUFFIXES, treebank_files, treebank_from_contents
 from incparse.ui.page import is_local, plain
+from incparse.ui.turns import progress
 
 SAMPLE, OWN, OPEN, SAVED = "Sample sentences", "Your treebank", "Open treebanks", "A saved run"
 SERVED_MB = 10  # of trees, once unpacked
@@ -26,15 +26,6 @@ SERVED_MB = 10  # of trees, once unpacked
 class Source(NamedTuple):
     key: tuple[object, ...]  # changes whenever the trees do
     read: Callable[[], Run]
-
-
-@contextmanager
-def progress(text: str, total: int) -> Iterator[Callable[[int], object]]:
-    bar = st.progress(0.0, text)
-    try:
-        yield lambda done: bar.progress(done / total, f"{text}: {done:,} of {total:,}")
-    finally:
-        bar.empty()
 
 
 def choose_kind_of_source() -> str:

@@ -11,25 +11,22 @@ import pandas as pd
 import streamlit as st
 
 from incparse.errors import InputError
-from incparse.jobs.workers import chunks
 from incparse.locations import home
 from incparse.measures.request import MAX_SPILLOVER, SPILLOVER_COLUMNS, Request, Unit
 from incparse.search.widths import WIDE
 from incparse.text.stimuli import ColumnNeededError, SheetNeededError, read_stimuli
 from incparse.text.stimulus import Layout, Stimuli, Stimulus
-from incparse.text.tokenized import Sentence, sentence_from_text
-from incparse.ui.models import SEARCHING, affordable_beam, load_parser
+from incparse.text.tokenized import sentence_from_text
+from incparse.ui.models import affordable_beam, load_parser
 from incparse.ui.page import is_local, plain
+from incparse.ui.turns import progress
 
 if TYPE_CHECKING:
     from incparse.measures.columns import Value
     from incparse.measures.table import SentenceRows
-    from incparse.models.scorer import Scorer
-    from incparse.search.timeline import Timeline
 
 EXAMPLES = home() / "assets" / "measures"
 CHECK_FACTOR = 4  # how much wider the beam of the check is
-_TOKENS_A_TURN = 300  # before another visitor's search has its turn
 
 
 class Source(NamedTuple):
@@ -148,25 +145,6 @@ def _stimuli(source: Source, layout: Layout) -> Stimuli:
     return read_stimuli(io.BytesIO(source.content), source.name, layout)
 
 
-class _SharedParser:
-    """Takes turns with the searches of other visitors."""
-
-    def __init__(self, model: str) -> None:
-        self._parser = load_parser(model)
-        self.card = self._parser.card
-        self.scorer: Scorer = self._parser.scorer
-
-    def timelines(
-        self, sentences: Sequence[Sentence], beam: int, *, next_word_entropy: bool = False
-    ) -> list[Timeline]:
-        timelines = []
-        turn = float("inf") if is_local() else _TOKENS_A_TURN
-        for batch in chunks(sentences, lambda sentence: len(sentence.tokens), turn):
-            with SEARCHING:
-                timelines += self._parser.timelines(batch, beam, None, next_word_entropy)
-        return timelines
-
-
 def measure(source: Source, layout: Layout, model: str, request: Request) -> Results:
     """Each visitor's latest results are kept until the input changes."""
     key = (source, layout, model, request)
@@ -202,16 +180,16 @@ def _too_costly(stimulus: Stimulus, request: Request) -> str:
 
 def _measure(stimuli: Stimuli, model: str, request: Request) -> Results:
     kept = _within_limits(stimuli, request)
-    parser = _SharedParser(model)
+    parser = load_parser(model)
     from incparse.measures.frame import frame_from_rows
     from incparse.measures.table import MeasureTable
 
     table = MeasureTable(parser, replace(stimuli, stimuli=iter(kept)), request)
-    sentences, bar = [], st.progress(0, f"Measuring {len(kept):,} sentences…")
-    for sentence in table:
-        sentences.append(sentence)
-        bar.progress(len(sentences) / len(kept), f"{len(sentences):,} of {len(kept):,} sentences")
-    bar.empty()
+    sentences = []
+    with progress("Measuring sentences", len(kept)) as show:
+        for sentence in table:
+            sentences.append(sentence)
+            show(len(sentences))
     rows = [row for sentence in sentences for row in sentence.rows]
     frame = frame_from_rows(table.header, table.columns, rows)
     keys = {

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gc
 import os
-from threading import Lock
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -15,6 +14,7 @@ from incparse.jobs.workers import limit_threads
 from incparse.locations import shipped_models
 from incparse.search.widths import WIDE
 from incparse.ui.page import is_local
+from incparse.ui.turns import check_served, turn
 
 if TYPE_CHECKING:
     from incparse.parser import Parser
@@ -30,8 +30,6 @@ _MODEL_HELP = (
     "**default** knows words, and gives surprisal. **large** adds a pretrained language model. "
     "**paper** is the network of Costa and others (2001), which sees only tags."
 )
-# Searches take turns: side by side, they would only fight over the interpreter.
-SEARCHING = Lock()
 
 
 def choose_model(key: str = "model", label: str = "Model", default: int = 0) -> str:
@@ -82,11 +80,7 @@ def load_parser(model: str) -> Parser:
 def affordable_beam(sentence: Sentence, beam: int) -> int:
     """The beam, narrowed for a long sentence. Raises InputError if it is too long to serve."""
     tokens = len(sentence.tokens)
-    if tokens > SERVED_TOKENS and not is_local():
-        raise InputError(
-            f"This server reads sentences of up to {SERVED_TOKENS} words and punctuation marks; "
-            f"this one has {tokens:,}. Run `incparse app` on your own machine for longer ones."
-        )
+    check_served(tokens, SERVED_TOKENS, "words and punctuation marks in a sentence")
     return min(beam, BEAMS[-1], (LOCAL_TREES if is_local() else SERVED_TREES) // tokens)
 
 
@@ -95,8 +89,7 @@ def search(
 ) -> Timeline:
     """Not cached. `Timeline.width` says which beam could be afforded."""
     width, parser = affordable_beam(sentence, beam), load_parser(model)
-    with SEARCHING:
-        st.session_state.get("beam")  # Streamlit ends the run here if a newer one has replaced it
+    with turn():
         return parser.timelines([sentence], width, {0: constraint} if constraint else {})[0]
 
 

@@ -14,7 +14,8 @@ from incparse.figures.views import view_of
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
 from incparse.ui.dialogs import network_dialog, save_dialog
-from incparse.ui.models import SEARCHING, load_parser, read
+from incparse.ui.models import load_parser, read
+from incparse.ui.turns import turn
 
 if TYPE_CHECKING:
     from incparse.measures.trail import Trail
@@ -54,14 +55,14 @@ def _trail(_subject: Subject, key: str) -> Trail:
 
     assert _subject.follow
     timeline, scorer = _subject.timeline, load_parser(_subject.model).scorer
-    with SEARCHING:
+    with turn():
         return trail_of(_subject.follow, timeline, scorer)
 
 
 @st.cache_resource(max_entries=48, ttl="1h", show_spinner=False)
 def _script(_subject: Subject, key: str) -> str:
     timeline, kind, trail = _subject.timeline, _subject.kind, _subject.trail
-    with SEARCHING:
+    with turn():
         return json.dumps(script_of(timeline, kind, trail, _subject.detail), separators=(",", ":"))
 
 
