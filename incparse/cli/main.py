@@ -13,6 +13,7 @@ from incparse.cli.parse import parse
 from incparse.cli.records import records
 from incparse.cli.suite import suite
 from incparse.cli.train import TrainCommand, train
+from incparse.cli.trigram import trigram
 from incparse.errors import InputError
 
 program = typer.Typer(
@@ -22,7 +23,7 @@ program = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (app, parse, measure, evaluate, suite, data, records):
+for command in (app, parse, measure, evaluate, suite, data, records, trigram):
     program.command()(command)
 program.command(cls=TrainCommand)(train)
 

@@ -1,0 +1,37 @@
+"""`incparse trigram`: treebanks and text in, a Kneser-Ney trigram out."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from incparse.cli.options import load_parser, say
+from incparse.errors import InputError
+
+
+def trigram(
+    texts: Annotated[
+        list[Path], typer.Argument(help="Treebanks, and running text as .txt or .txt.xz files.")
+    ],
+    output: Annotated[Path, typer.Option("--output", "-o", help="The file to write.")],
+    model: Annotated[
+        str, typer.Option(help="The parser whose vocabulary and speller it shares.")
+    ] = "default",
+    prune: Annotated[bool, typer.Option(help="Drop the trigrams seen once.")] = True,
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
+) -> None:
+    """Train a Kneser-Ney trigram, the baseline for a parser as a language model."""
+    if output.is_dir() or not output.parent.is_dir():
+        raise InputError(f"{output} cannot be written. Name a file in a folder that exists.")
+    if output.exists() and not overwrite:
+        raise InputError(f"{output} exists. Name another file, or add --overwrite.")
+    parser = load_parser(model)
+    from incparse.language.trigram import train_trigram
+    from incparse.language.trigram_files import save_trigram
+    from incparse.training.corpus import read_corpus, word_model
+
+    words, corpus = word_model(parser.network), read_corpus(texts)
+    for malformed in corpus.malformed:
+        say(f"Skipped {malformed}")
+    save_trigram(output, train_trigram(corpus.sentences, words, prune), corpus.hashes)
+    say(f"Wrote {output} from {sum(map(len, corpus.sentences)):,} tokens.")
