@@ -25,6 +25,7 @@ KINDS = {  # the module and class of each kind of network
     "large": ("incparse.models.generative.large", "LargeNetwork"),
     "teacher": ("incparse.models.teacher", "Teacher"),
 }
+PCFG = "pcfg"  # counts, not a network: see chart/store.py
 
 Card = dict[str, Any]
 
@@ -37,14 +38,20 @@ def save_model(folder: Path, network: Network, record: Card) -> None:
         name: (value.half() if value.is_floating_point() else value).cpu().contiguous()
         for name, value in network.state_dict().items()
     }
-    files = {WEIGHTS: save(weights), VOCABULARY: _compact(network.vocabulary)}
+    files = {WEIGHTS: save(weights), VOCABULARY: compact_json(network.vocabulary)}
     if universe := getattr(network, "universe", None):
-        files[UNIVERSE] = _compact(universe.as_json())
+        files[UNIVERSE] = compact_json(universe.as_json())
+    write_folder(folder, network.kind, network.settings, files, record)
+
+
+def write_folder(
+    folder: Path, kind: str, settings: Card, files: dict[str, bytes], record: Card
+) -> None:
     card = {
         "format_version": FORMAT_VERSION,
-        "kind": network.kind,
+        "kind": kind,
         "hash": sha256(b"".join(files.values())).hexdigest()[:16],
-        "settings": network.settings,
+        "settings": settings,
         **record,
     }
     files[CARD] = (json.dumps(card, indent=1) + "\n").encode()
@@ -59,11 +66,11 @@ def save_model(folder: Path, network: Network, record: Card) -> None:
 def read_card(folder: Path) -> Card:
     if not (folder / CARD).is_file():
         raise InputError(f"{folder} is not a model folder: it has no {CARD}")
-    card: Card = _read_json(folder / CARD)
+    card: Card = read_json(folder / CARD)
     version = card.get("format_version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(f"{folder} has model format {version}; upgrade incparse to open it")
-    if version != FORMAT_VERSION or str(card.get("kind")) not in KINDS or "hash" not in card:
+    if version != FORMAT_VERSION or card.get("kind") not in (*KINDS, PCFG) or "hash" not in card:
         raise InputError(f"{folder / CARD} is damaged: it names no known format and kind")
     return card
 
@@ -71,9 +78,9 @@ def read_card(folder: Path) -> Card:
 def read_universe(folder: Path) -> Universe:
     """Without loading the network, or torch."""
     try:
-        return universe_from_json(_read_json(folder / UNIVERSE))
+        return universe_from_json(read_json(folder / UNIVERSE))
     except (KeyError, IndexError, TypeError, ValueError) as error:
-        raise _damaged(folder / UNIVERSE, error) from error
+        raise damaged(folder / UNIVERSE, error) from error
 
 
 def load_model(folder: Path) -> Network:
@@ -83,32 +90,32 @@ def load_model(folder: Path) -> Network:
     card = read_card(folder)
     module, name = KINDS[card["kind"]]
     grammar = () if card["kind"] == "teacher" else (read_universe(folder),)
-    vocabulary = _read_json(folder / VOCABULARY)
+    vocabulary = read_json(folder / VOCABULARY)
     try:
         network: Network = getattr(import_module(module), name)(
             card["settings"], vocabulary, *grammar
         )
         network.load_state_dict(load_file(folder / WEIGHTS))
     except (KeyError, TypeError, ValueError, RuntimeError, OSError, SafetensorError) as error:
-        raise _damaged(folder, error) from error
+        raise damaged(folder, error) from error
     return network.eval()
 
 
-def _damaged(path: Path, error: Exception) -> InputError:
+def damaged(path: Path, error: Exception) -> InputError:
     if isinstance(error, InputError):
         return InputError(str(error))
     return InputError(f"{path} is damaged: {' '.join(str(error).split())[:200]}")
 
 
-def _compact(content: object) -> bytes:
+def compact_json(content: object) -> bytes:
     return json.dumps(content, separators=(",", ":")).encode()
 
 
-def _read_json(file: Path) -> dict[str, Any]:
+def read_json(file: Path) -> dict[str, Any]:
     try:
         content = json.loads(file.read_bytes())
     except (OSError, ValueError, RecursionError) as error:
-        raise _damaged(file, error) from error
+        raise damaged(file, error) from error
     if not isinstance(content, dict):
         raise InputError(f"{file} is damaged: it holds no JSON object")
     return content

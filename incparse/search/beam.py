@@ -17,16 +17,16 @@ from incparse.models.scorer import Attachments, Prediction, Scorer, States
 from incparse.search import pruning
 from incparse.search.constraints import Constraint
 from incparse.search.expectation import FALLBACK_COST, Expectation, expect
+from incparse.search.parses import Parse as Parse
 from incparse.text.tokenized import Sentence
 from incparse.trees.cleaning import UNKNOWN_PHRASE
-from incparse.trees.tree import Tree
 
 Constraints = Mapping[int, Constraint]  # by the sentence's place in the batch
 
 
 _BATCH_TOKENS = 16_000
 _BATCH_SENTENCES = 100  # with more, large arrays of ever new sizes fragment the heap
-_BATCH_TREES = 1_000  # over all the beams of a batch; more would not fit the processor's cache
+BATCH_TREES = 1_000  # over all the beams of a batch; more would not fit the processor's cache
 
 
 class Beams(NamedTuple):
@@ -66,15 +66,9 @@ class Round(NamedTuple):
     after: Beams | None  # the kept trees whose sentence goes on
 
 
-class Parse(NamedTuple):
-    tree: Tree
-    log_probability: float
-    fallback: bool  # whether any of its steps was a fallback
-
-
 def search_batches(lengths: Sequence[int], width: float) -> list[list[int]]:
     """Which sentences to search together, given their numbers of tokens."""
-    return alike_batches(lengths, _BATCH_TOKENS, min(_BATCH_SENTENCES, _BATCH_TREES / width))
+    return alike_batches(lengths, _BATCH_TOKENS, min(_BATCH_SENTENCES, BATCH_TREES / width))
 
 
 @torch.inference_mode()
