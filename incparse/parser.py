@@ -9,8 +9,11 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from incparse.errors import InputError
+from incparse.jobs.parcels import NeededFolder
 from incparse.jobs.workers import chunks
+from incparse.language.model import LanguageModel, log_probabilities
 from incparse.locations import shipped_models
+from incparse.models.devices import check_device
 from incparse.models.folder import load_model, read_card
 from incparse.models.scorer import Scorer
 from incparse.models.teacher import Teacher
@@ -32,11 +35,15 @@ if TYPE_CHECKING:
 Result = TypeVar("Result")
 
 CHUNK_TOKENS = 20_000  # read ahead from a stream, to be sorted by length
+_MODEL_SUFFIXES = (".json", ".safetensors")
 
 
-def load(model: str | os.PathLike[str] = "default") -> Parser:
-    """A shipped model by name ("default", "large" or "paper"), or a model folder."""
-    return Parser(model_folder(model))
+def load(model: str | os.PathLike[str] = "default", device: str = "cpu") -> Parser:
+    """A shipped model by name ("default", "large" or "paper"), or a model folder.
+
+    `device` is "cpu", or a GPU: "cuda", "cuda:1" and so on.
+    """
+    return Parser(model_folder(model), str(device))
 
 
 def model_folder(model: str | os.PathLike[str]) -> Path:
@@ -51,10 +58,11 @@ def model_folder(model: str | os.PathLike[str]) -> Path:
 class Parser:
     """A loaded model. It keeps no state between calls, so threads may share it."""
 
-    def __init__(self, folder: Path) -> None:
-        self.folder = folder
+    def __init__(self, folder: Path, device: str = "cpu") -> None:
+        self.folder, self.device = folder, device
         self.card = read_card(folder)
-        self.network = load_model(folder)
+        check_device(device, self.card["kind"])
+        self.network = load_model(folder).to(device)
 
     @property
     def scorer(self) -> Scorer:
@@ -84,9 +92,7 @@ class Parser:
         self, sentences: Iterable[str], beam: int = NARROW, *, tokenized: bool = False
     ) -> Iterator[nltk.Tree]:
         """The best tree of each sentence, in order. A single string is one sentence."""
-        texts = [sentences] if isinstance(sentences, str) else sentences
-        stream = (sentence_from_text(text, tokenized) for text in texts)
-        for chunk in chunks(stream, lambda sentence: len(sentence.tokens), CHUNK_TOKENS):
+        for chunk in _chunks_of(sentences, tokenized):
             yield from (nltk_from_tree(parses[0].tree) for parses in self.k_best(chunk, beam))
 
     def measure(self, sentences: Source, beam: int = WIDE, **options: Any) -> pd.DataFrame:
@@ -98,6 +104,32 @@ class Parser:
         from incparse.measures.frame import measure_frame
 
         return measure_frame(self, sentences, beam=beam, **options)
+
+    def log_probability(
+        self, sentences: Iterable[str], beam: int = WIDE, *, tokenized: bool = False
+    ) -> list[float]:
+        """The natural logarithm of each sentence's probability, summed over its parses.
+
+        Sentences that begin alike share that work. A single string is one sentence.
+        """
+        model = self.language_model(beam)
+        return [
+            total
+            for chunk in _chunks_of(sentences, tokenized)
+            for total in log_probabilities(model, [sentence.words for sentence in chunk]).tolist()
+        ]
+
+    def language_model(self, beam: int = NARROW) -> LanguageModel:
+        """The parser as a model of strings, to be extended a token at a time."""
+        from incparse.language.parsing import ParserModel
+        from incparse.models.generative.network import GenerativeNetwork
+
+        if not isinstance(self.network, GenerativeNetwork):
+            raise InputError(
+                f"The model {self.folder.name} does not predict words from left to right, so it "
+                "is no language model. Choose default or large."
+            )
+        return ParserModel(self.network, checked_width(beam))
 
     def k_best(
         self,
@@ -131,16 +163,23 @@ class Parser:
         return _batched(search, sentences, checked_width(beam), constraints or {})
 
     def __reduce__(self) -> tuple[Any, ...]:
-        """A worker process is sent the folder's name, and loads it once."""
-        return _loaded, (self.folder,)
+        """A worker is sent the folder, and loads it once."""
+        files = [each.name for each in self.folder.iterdir() if each.suffix in _MODEL_SUFFIXES]
+        return _loaded, (NeededFolder(self.folder, sorted(files)), self.device)
 
     def __repr__(self) -> str:
         return f"<Parser {self.card['kind']} {self.card['hash']}>"
 
 
 @lru_cache(maxsize=2)
-def _loaded(folder: Path) -> Parser:
-    return Parser(folder)
+def _loaded(folder: Path, device: str) -> Parser:
+    return Parser(folder, device)
+
+
+def _chunks_of(sentences: Iterable[str], tokenized: bool) -> Iterator[list[Sentence]]:
+    texts = [sentences] if isinstance(sentences, str) else sentences
+    stream = (sentence_from_text(text, tokenized) for text in texts)
+    return chunks(stream, lambda sentence: len(sentence.tokens), CHUNK_TOKENS)
 
 
 def _batched(

@@ -8,9 +8,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from incparse.cli.options import Beam, Jobs, Model, load_parser, progress, say
+from incparse.cli.options import (
+    Beam,
+    Device,
+    Jobs,
+    Model,
+    Scheduler,
+    job_for,
+    load_parser,
+    progress,
+    say,
+)
 from incparse.errors import InputError
 from incparse.jobs.files import whole_file
+from incparse.jobs.resuming import Job
 from incparse.jobs.workers import limit_threads
 from incparse.locations import shipped_models
 from incparse.search.widths import WIDE, WIDEST
@@ -31,6 +42,8 @@ def evaluate(
     model: Model = "default",
     beam: Beam = WIDE,
     jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    device: Device = "cpu",
     gold_tags: Annotated[
         bool, typer.Option("--gold-tags", help="Give the parser the right tags.")
     ] = False,
@@ -46,7 +59,8 @@ def evaluate(
     sample: Sample = None,
     bins: Annotated[int, typer.Option(min=1, help="How many bins Table 1 has.")] = 18,
     save: Annotated[
-        Path | None, typer.Option(help="Save the run as a .json file, for the Errors page.")
+        Path | None,
+        typer.Option(help="Save the run as .json, for the Errors page; it also lets a job resume."),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the report as JSON.")] = False,
 ) -> None:
@@ -70,18 +84,19 @@ def evaluate(
             return sampled(read_gold([file]), sample)
         return sampled(with_parses(whole, str(file), file.read_bytes()), sample)
 
-    parser = None if parses or gold.parser else load_parser(model)
-    run, rival = from_file(parses) if parses else gold, None
-    if against and Path(against).is_file():
-        rival = from_file(Path(against))
-    elif against or against_beam:
-        other = load_parser(against or gold.parser or model)
-        rival = run_model(other, gold, against_beam or beam, gold_tags, jobs)
-    if parser:
-        run = run_model(parser, gold, beam, gold_tags, jobs)
-    if save:
-        with whole_file(save) as partial:
-            partial.write_text(json_from_run(run), encoding="utf-8")
+    with job_for(jobs, scheduler, save) as job:
+        parser = None if parses or gold.parser else load_parser(model, device, scheduler)
+        run, rival = from_file(parses) if parses else gold, None
+        if against and Path(against).is_file():
+            rival = from_file(Path(against))
+        elif against or against_beam:
+            other = load_parser(against or gold.parser or model, device, scheduler)
+            rival = run_model(other, gold, against_beam or beam, gold_tags, job)
+        if parser:
+            run = run_model(parser, gold, beam, gold_tags, job)
+        if save:
+            with whole_file(save) as partial:
+                partial.write_text(json_from_run(run), encoding="utf-8")
     totals = report(run, bins) | ({"comparison": compare(run, rival)} if rival else {})
     if as_json:
         print(json.dumps(totals, indent=1, ensure_ascii=False))
@@ -104,10 +119,10 @@ def read_gold(paths: list[Path]) -> Run:
     return gold
 
 
-def run_model(parser: Parser, gold: Run, beam: int, gold_tags: bool, jobs: int) -> Run:
+def run_model(parser: Parser, gold: Run, beam: int, gold_tags: bool, job: Job) -> Run:
     from incparse.evaluation.running import run_parser
 
     shipped = parser.folder in shipped_models().values()
     name = parser.folder.name if shipped else str(parser.folder)
     with progress(f"Parsing with {parser.folder.name}", len(gold.cases)) as show:
-        return run_parser(parser, name, gold, beam, gold_tags, jobs, show)
+        return run_parser(parser, name, gold, beam, gold_tags, job, show)

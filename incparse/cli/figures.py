@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from incparse.errors import InputError
+from incparse.jobs.files import whole_file
 
 if TYPE_CHECKING:
     from incparse.search.timeline import Timeline
@@ -43,7 +44,8 @@ class Picture(NamedTuple):
         """The figure of sentence `number`, from 1: tree.svg, tree-2.svg and so on."""
         if self.file:
             stem = self.file.stem + (f"-{number}" if number > 1 else "")
-            self.file.with_stem(stem).write_bytes(figure)
+            with whole_file(self.file.with_stem(stem)) as partial:
+                partial.write_bytes(figure)
         elif self.format not in _ONE_TO_A_FILE:
             print(figure.decode())
         elif number == 1:

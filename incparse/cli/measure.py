@@ -10,8 +10,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from incparse.cli.options import Beam, Jobs, Model, load_parser, progress, say
-from incparse.errors import InputError
+from incparse.cli.options import (
+    Beam,
+    Device,
+    Jobs,
+    Model,
+    Scheduler,
+    check_apart,
+    job_for,
+    load_parser,
+    progress,
+    say,
+)
 from incparse.jobs.files import whole_file
 from incparse.measures.request import MAX_SPILLOVER, SPILLOVER_COLUMNS, Request, Unit
 from incparse.search.widths import WIDE
@@ -31,6 +41,8 @@ def measure(
     model: Model = "default",
     beam: Beam = WIDE,
     jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    device: Device = "cpu",
     column: Annotated[
         list[str] | None, typer.Option(help="A column of sentences; repeat it for several.")
     ] = None,
@@ -67,14 +79,16 @@ def measure(
     spilled = spillover_column or SPILLOVER_COLUMNS
     request = Request(beam, by, spillover, spilled, next_word_entropy, check_beam)
     piped = str(file) == "-"
-    if not piped and output.exists() and output.samefile(file):
-        raise InputError(f"Writing to {output} would replace the stimuli; name another file.")
-    with nullcontext(sys.stdin.buffer) if piped else file.open("rb") as source:
+    check_apart(file, output)
+    with (
+        nullcontext(sys.stdin.buffer) if piped else file.open("rb") as source,
+        job_for(jobs, scheduler, None if str(output) == "-" else output) as job,
+    ):
         stimuli = read_stimuli(source, "standard input" if piped else str(file), layout)
-        parser = load_parser(model)
+        parser = load_parser(model, device, scheduler)
         from incparse.measures.table import MeasureTable
 
-        report = _Report(MeasureTable(parser, stimuli, request, jobs))
+        report = _Report(MeasureTable(parser, stimuli, request, job))
         _write(output, report)
     if report.bad:
         say(f"incparse: {report.bad:,} of the sentences were not measured; see the column status")

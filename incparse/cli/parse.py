@@ -5,17 +5,30 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TextIO
 
 import typer
 
 from incparse.cli.figures import Picture
-from incparse.cli.options import Beam, Jobs, Model, load_parser, progress, say
+from incparse.cli.options import (
+    Beam,
+    Device,
+    Jobs,
+    Model,
+    Scheduler,
+    check_apart,
+    job_for,
+    load_parser,
+    progress,
+    say,
+)
 from incparse.errors import InputError
-from incparse.jobs.workers import chunks, ordered_map
+from incparse.jobs.files import whole_file
+from incparse.jobs.workers import chunks
 from incparse.search.widths import NARROW
 
 if TYPE_CHECKING:
@@ -52,6 +65,8 @@ def parse(
     model: Model = "default",
     beam: Beam = NARROW,
     jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    device: Device = "cpu",
     tokenized: Annotated[
         bool,
         typer.Option(
@@ -72,7 +87,12 @@ def parse(
     colour: Annotated[bool, typer.Option(help="Draw in colour, or in black and white.")] = True,
     output_file: Annotated[
         Path | None,
-        typer.Option("--output", "-o", help="Write figures to tree.svg, tree-2.svg and so on."),
+        typer.Option(
+            "--output",
+            "-o",
+            help="A file to write, which lets an interrupted job go on. "
+            "Figures go to tree.svg, tree-2.svg and so on.",
+        ),
     ] = None,
 ) -> None:
     """Parse running text into one bracketed tree a line."""
@@ -82,23 +102,53 @@ def parse(
     if format not in (Format.BRACKETS, Format.JSON):
         picture = Picture(format.value, word, strip, colour, output_file)
         picture.check()
-    elif word or strip or output_file or not colour:
-        raise InputError(
-            "--word, --strip, --no-colour and -o are for figures: add --format svg, say. "
-            "To save trees, end the command with > FILE."
-        )
+    elif word or strip or not colour:
+        raise InputError("--word, --strip and --no-colour are for figures: add --format svg, say.")
+    check_apart(file, output_file)
+    request = Request(max(beam, kbest or 1), tokenized, kbest, format, picture)
+    trees_file = None if picture or str(output_file) == "-" else output_file
+    name = "standard input" if str(file) == "-" else str(file)
     if str(file) == "-" and sys.stdin.isatty():
         say("Type sentences, then Ctrl-D on a line of its own (Ctrl-Z on Windows).")
-    parser = load_parser(model)
+    with job_for(jobs, scheduler, trees_file) as job, _opened(trees_file) as output:
+        parser = load_parser(model, device, scheduler)
+        work = chunks(_sentences(file, name, tokenized), _tokens_in, _tokens_at_once(request))
+        answers = job.map(partial(_answer, parser, request), work, _answers_from_json)
+        refused = _write(answers, request, name, output)
+    if refused:
+        raise typer.Exit(1)
+
+
+def _tokens_in(item: tuple[int, str]) -> int:
+    return len(item[1]) // 5 + 1
+
+
+def _tokens_at_once(request: Request) -> float:
+    """Enough to sort into batches of like length, and few enough to share out evenly."""
     from incparse.parser import CHUNK_TOKENS
 
-    name = "standard input" if str(file) == "-" else str(file)
-    request = Request(max(beam, kbest or 1), tokenized, kbest, format, picture)
-    tokens = CHUNK_TOKENS / (1 if format is Format.BRACKETS else request.beam)
-    work = chunks(_sentences(file, name, tokenized), lambda item: len(item[1]) // 5 + 1, tokens)
-    done = refused = drawn = 0
+    if request.format is not Format.BRACKETS:
+        return CHUNK_TOKENS / request.beam
+    return CHUNK_TOKENS * min(1 / 2, NARROW / request.beam)
+
+
+@contextmanager
+def _opened(file: Path | None) -> Iterator[TextIO | None]:
+    """None is standard output, which a progress bar may yet take over."""
+    if file is None:
+        yield None
+        return
+    with whole_file(file) as unfinished, unfinished.open("w", encoding="utf-8") as opened:
+        yield opened
+
+
+def _write(
+    batches: Iterator[list[Answer]], request: Request, name: str, file: TextIO | None
+) -> int:
+    """Gives the number of sentences that were refused."""
+    picture, done, refused, drawn = request.picture, 0, 0, 0
     with progress("Parsing sentences") as show:
-        for answers in ordered_map(partial(_answer, parser, request), work, jobs):
+        for answers in batches:
             for line, output, refusal in answers:
                 if refusal:
                     say(f"incparse: {name}, line {line}: {refusal}")
@@ -107,15 +157,18 @@ def parse(
                     drawn += 1
                 if picture and isinstance(output, bytes):
                     picture.write(output, drawn)
-                elif not picture and (output or tokenized):
-                    print(output)
+                elif not picture and (output or request.tokenized):
+                    print(output, file=file)
             sys.stdout.flush()
             done += len(answers)
             show(done)
-    if not done and not tokenized:
+    if not done and not request.tokenized:
         raise InputError(f"{name} holds no text. Try: echo 'The dog barked.' | incparse parse")
-    if refused:
-        raise typer.Exit(1)
+    return refused
+
+
+def _answers_from_json(answers: list[list[Any]]) -> list[Answer]:
+    return [Answer(*answer) for answer in answers]
 
 
 def _sentences(file: Path, name: str, tokenized: bool) -> Iterator[tuple[int, str]]:

@@ -9,6 +9,7 @@ from incparse.cli.data import DataFolder
 from incparse.cli.evaluate import Sample, read_gold, run_model
 from incparse.cli.options import Beam, Jobs, load_parser, say
 from incparse.errors import InputError
+from incparse.jobs.resuming import Job
 from incparse.jobs.workers import limit_threads
 from incparse.locations import shipped_models
 from incparse.search.widths import WIDE
@@ -112,9 +113,9 @@ def _measure(
     if name in shipped_models() and shipped_models()[name] != parser.folder:
         raise InputError(f"{name} is a shipped model's name; give this one another with --name.")
     gold = sampled(read_gold([source]), size)
-    run = run_model(parser, gold, beam, False, jobs)
+    run = run_model(parser, gold, beam, False, Job(jobs))
     is_paper = parser.card["kind"] == "paper"
-    like_the_paper = run_model(parser, gold, PAPER_BEAM, True, jobs) if is_paper else None
+    like_the_paper = run_model(parser, gold, PAPER_BEAM, True, Job(jobs)) if is_paper else None
     record = record_from_run(name, corpus, run, like_the_paper)
     say(f"{write_record(record, output)}: F1 {record.tally().f1:.2f}, {len(run.cases):,} sentences")
 

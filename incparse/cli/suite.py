@@ -9,7 +9,7 @@ from typing import Annotated
 
 import typer
 
-from incparse.cli.options import Beam, Jobs, Model, load_parser, progress, say
+from incparse.cli.options import Beam, Device, Jobs, Model, load_parser, progress, say
 from incparse.errors import InputError
 from incparse.jobs.workers import ordered_map
 from incparse.search.widths import WIDE
@@ -20,10 +20,11 @@ def suite(
     model: Model = "default",
     beam: Beam = WIDE,
     jobs: Jobs = 1,
+    device: Device = "cpu",
     as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
 ) -> None:
     """Score SyntaxGym test suites: the share of items whose predictions hold."""
-    parser = load_parser(model)
+    parser = load_parser(model, device)
     from incparse.evaluation.suites import check_suite, score_suite
     from incparse.text.syntaxgym import read_suite
     from incparse.text.tables import distinct_names

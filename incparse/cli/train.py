@@ -8,7 +8,7 @@ from typing import Annotated, Any
 
 import typer
 
-from incparse.cli.options import Jobs, progress, say
+from incparse.cli.options import Device, Jobs, Scheduler, job_for, progress, say
 from incparse.errors import InputError
 from incparse.jobs.workers import limit_threads
 
@@ -20,11 +20,6 @@ class Kind(StrEnum):
     DEFAULT = "default"
     LARGE = "large"
     TEACHER = "teacher"
-
-
-class Device(StrEnum):
-    CPU = "cpu"
-    CUDA = "cuda"
 
 
 class TrainCommand(typer.core.TyperCommand):
@@ -68,25 +63,26 @@ def train(
         typer.Option(help="For checkpoints and the teacher's trees.", show_default="OUTPUT/work"),
     ] = None,
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace a model.")] = False,
-    device: Device = Device.CPU,
+    device: Device = "cpu",
     jobs: Jobs = 2,
+    scheduler: Scheduler = None,
 ) -> None:
     """Train a model. If it is interrupted, the same command goes on from where it stopped."""
     if bool(self_train) != bool(teacher):
         raise InputError("Self-training needs both --self-train TEXT... and --teacher MODEL.")
+    if scheduler and not teacher:
+        raise InputError("--scheduler shares out the teacher's parsing; it needs --self-train.")
     if output.is_file():
         raise InputError(f"{output} is a file; name a folder for the model.")
     if (output / "model.json").exists() and not overwrite:
         raise InputError(f"{output} holds a model. Name another folder, or add --overwrite.")
     limit_threads(jobs)
-    import torch
-
+    from incparse.models.devices import GPU_KINDS, check_device
     from incparse.parser import load, model_folder
     from incparse.training import run, self_training
     from incparse.trees.treebank import read_treebank
 
-    if device is Device.CUDA and not torch.cuda.is_available():
-        raise InputError("--device cuda needs a GPU and a CUDA build of PyTorch.")
+    check_device(device, kind.value)
     settings = run.checked_settings(kind.value, dict(map(_setting, setting or [])))
     work = work or output / "work"
     gc.set_threshold(1_000_000)  # millions of tree nodes are about to be made, none in a cycle
@@ -98,8 +94,10 @@ def train(
     silver, record = [], {}
     if self_train and teacher:
         files, labeller = self_training.text_files(self_train), load(teacher)
-        with progress("The teacher is parsing sentences") as show:
-            parts = self_training.label(files, labeller, work / "labelled", jobs, show)
+        if device != "cpu" and not scheduler and labeller.card["kind"] in GPU_KINDS:
+            labeller = load(teacher, device)
+        with job_for(jobs, scheduler) as job, progress("The teacher is parsing sentences") as show:
+            parts = self_training.label(files, labeller, work / "labelled", job.workers, show)
         silver = list(self_training.trees_in(parts))
         record = {"teacher": labeller.card["hash"], "files": run.hashes_of(files)}
         say(f"The teacher labelled {len(silver):,} sentences, kept in {work / 'labelled'}.")
@@ -115,7 +113,7 @@ def train(
         silver=silver,
         silver_record=record,
         gold_weight=gold_weight if silver else 1,
-        device=device.value,
+        device=device,
     )
     with progress("Training", total=1) as show:
 

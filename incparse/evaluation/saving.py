@@ -8,6 +8,7 @@ from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.causes import Cause, FirstError
 from incparse.evaluation.ranks import WordRank
+from incparse.jobs.decoding import values_from_json
 from incparse.text.tokens import MAX_TOKENS
 
 FORMAT = "incparse run 1"
@@ -24,12 +25,12 @@ def json_from_run(run: Run) -> str:
 
 def run_from_json(file: str, content: bytes) -> Run:
     try:
-        saved = json.loads(content)
+        saved = values_from_json(content)
         if saved["format"] != FORMAT or not saved["cases"]:
             raise ValueError(saved["format"])
         return Run(
             parser=str(saved["parser"]),
-            cases=[_case(each) for each in saved["cases"]],
+            cases=[case_from_json(each) for each in saved["cases"]],
             model_hash=str(saved["model_hash"]),
             beam=int(saved["beam"]),
             gold_tags=bool(saved["gold_tags"]),
@@ -46,7 +47,7 @@ def _values(record: Run | Case) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
-def _case(saved: dict[str, Any]) -> Case:
+def case_from_json(saved: dict[str, Any]) -> Case:
     error = saved["first_error"]
     if error is not None:
         cause, word, rank, parted, wrong_anchor, search_error = error

@@ -1,1 +1,1 @@
-"""Workers, progress and safe output. Nothing here knows of parsing."""
+"""Workers, clusters, resuming and safe output. Nothing here knows of parsing."""

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from statistics import fmean
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from incparse.measures.columns import MEASURES, Value, Values, combined, token_measures
 from incparse.measures.request import SENSITIVE_BITS, Request, Unit
@@ -85,6 +85,16 @@ def measure_batch(reader: Reader, request: Request, stimuli: Sequence[Stimulus])
     return [
         _measured(each, nothing if each.problem else by_text[each.sentence], request.by, checked)
         for each in stimuli
+    ]
+
+
+def batch_from_json(batch: list[list[Any]]) -> list[Measured]:
+    def parts(saved: list[list[Any]]) -> list[Part]:
+        return [Part(start, end, tuple(cells)) for start, end, cells in saved]
+
+    return [
+        Measured(Stimulus(text, line, parts(words), parts(regions), *rest), parts(units), *found)
+        for (text, line, words, regions, *rest), units, *found in batch
     ]
 
 

@@ -7,12 +7,14 @@ from typing import NamedTuple
 
 from incparse import __version__
 from incparse.errors import InputError
-from incparse.jobs.workers import chunks, ordered_map
+from incparse.jobs.resuming import IN_THIS_PROCESS, Job
+from incparse.jobs.workers import chunks
 from incparse.measures.columns import MEASURES, Value
 from incparse.measures.request import Request, Unit
 from incparse.measures.rows import (
     TREES_AT_ONCE,
     Reader,
+    batch_from_json,
     language_model_weight,
     main_measure,
     measure_batch,
@@ -44,8 +46,10 @@ class MeasureTable:
     `surprisal` becomes `incparse_surprisal`.
     """
 
-    def __init__(self, reader: Reader, stimuli: Stimuli, request: Request, jobs: int = 1) -> None:
-        self.reader, self.stimuli, self.request, self.jobs = reader, stimuli, request, jobs
+    def __init__(
+        self, reader: Reader, stimuli: Stimuli, request: Request, job: Job = IN_THIS_PROCESS
+    ) -> None:
+        self.reader, self.stimuli, self.request, self.job = reader, stimuli, request, job
         places, measures = dict(_PLACES), _measures(reader, request)
         theirs = [Column(name, "", str) for name in stimuli.columns]
         if stimuli.word_column == "word" and request.by == Unit.WORD:
@@ -91,7 +95,9 @@ class MeasureTable:
         # Batches do not depend on the number of jobs, so neither does the last decimal.
         words = TREES_AT_ONCE / (request.beam + _TREES_PER_WORD)
         batches = chunks(self.stimuli.stimuli, lambda each: len(each.words), words)
-        results = ordered_map(partial(measure_batch, self.reader, request), batches, self.jobs)
+        results = self.job.map(
+            partial(measure_batch, self.reader, request), batches, batch_from_json
+        )
         earlier: deque[list[Value]] = deque(maxlen=request.spillover)
         for number, measured in enumerate((each for batch in results for each in batch), 1):
             if not measured.stimulus.continues:

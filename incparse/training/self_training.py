@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Protocol
 
 from incparse.errors import InputError
-from incparse.jobs.files import whole_file
-from incparse.jobs.workers import chunks, ordered_map
+from incparse.jobs.resuming import kept_files
+from incparse.jobs.workers import Workers, chunks
 from incparse.models.folder import Card
 from incparse.search.beam import Parse
 from incparse.search.widths import WIDE
@@ -47,16 +47,21 @@ def label(
     files: Sequence[Path],
     teacher: Labeller,
     folder: Path,
-    jobs: int = 1,
+    workers: Workers = 1,
     report: Callable[[float], None] = lambda sentences: None,
 ) -> list[Path]:
     """The files of trees in `folder`, in order. Each is named after its teacher and its text."""
     folder.mkdir(parents=True, exist_ok=True)
-    work = (part for file in files for part in chunks(_sentences(file), len, _PART_CHARACTERS))
+
+    def part_of(texts: list[str]) -> Path:
+        name = sha256("\n".join([teacher.card["hash"], *texts]).encode()).hexdigest()[:24]
+        return folder / f"{name}.mrg"
+
+    work = (part for file in files for part in chunks(sentences_in(file), len, _PART_CHARACTERS))
     parts, done = [], 0
-    for part, count in ordered_map(partial(_label_part, teacher, folder), work, jobs):
+    for part in kept_files(partial(_labelled, teacher), work, part_of, workers):
         parts.append(part)
-        done += count
+        done += part.read_bytes().count(b"\n")
         report(done)
     return parts
 
@@ -67,7 +72,7 @@ def trees_in(parts: Iterable[Path]) -> Iterator[Tree]:
             yield from map(tree_from_string, lines)
 
 
-def _sentences(file: Path) -> Iterator[str]:
+def sentences_in(file: Path) -> Iterator[str]:
     opener = lzma.open if file.suffix.lower() == ".xz" else open
     try:
         with opener(file, "rt", encoding="utf-8-sig") as lines:
@@ -76,16 +81,14 @@ def _sentences(file: Path) -> Iterator[str]:
         raise InputError(f"{file} is not UTF-8 text, plain or xz-compressed: {error}") from error
 
 
-def _label_part(teacher: Labeller, folder: Path, texts: list[str]) -> tuple[Path, int]:
-    name = sha256("\n".join([teacher.card["hash"], *texts]).encode()).hexdigest()[:24]
-    part = folder / f"{name}.mrg"
-    if not part.exists():
-        sentences = []
-        for text in texts:
-            with suppress(InputError):  # far over LONGEST
-                sentences.append(sentence_from_text(text))
-        parses = teacher.k_best([each for each in sentences if len(each.tokens) <= LONGEST], WIDE)
-        with whole_file(part) as partial_part:
-            trees = (f"{best.tree}\n" for best, *_ in parses if not best.fallback)
-            partial_part.write_text("".join(trees), encoding="utf-8")
-    return part, len(texts)
+def short_sentences(texts: Iterable[str]) -> Iterator[Sentence]:
+    """Those that are worth labelling, tokenised."""
+    for text in texts:
+        with suppress(InputError):  # far over LONGEST
+            if len((sentence := sentence_from_text(text)).tokens) <= LONGEST:
+                yield sentence
+
+
+def _labelled(teacher: Labeller, texts: list[str]) -> bytes:
+    parses = teacher.k_best(list(short_sentences(texts)), WIDE)
+    return "".join(f"{best.tree}\n" for best, *_ in parses if not best.fallback).encode()
