@@ -1,0 +1,44 @@
+"""The words of a parser's training files, for a trigram that is to read the same."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+from incparse.errors import InputError
+from incparse.models.generative.network import GenerativeNetwork
+from incparse.models.generative.words import WordModel
+from incparse.training.run import hashes_of
+from incparse.training.self_training import sentences_in, short_sentences, text_files
+from incparse.trees.brackets import Malformed
+from incparse.trees.treebank import read_treebank, treebank_files
+
+
+class Corpus(NamedTuple):
+    sentences: list[list[str]]
+    hashes: dict[str, str]
+    malformed: list[Malformed]
+
+
+def read_corpus(paths: Sequence[Path]) -> Corpus:
+    """A .txt or .txt.xz file is running text, read as in self-training. The rest are treebanks."""
+    prose = text_files(path for path in paths if path.name.lower().endswith((".txt", ".txt.xz")))
+    trees = treebank_files(path for path in paths if path not in prose)
+    sentences, malformed = [], []
+    if trees:
+        treebank = read_treebank(trees)
+        sentences, malformed = [tree.words() for tree in treebank.trees], treebank.malformed
+    for file in prose:
+        sentences += (list(map(sys.intern, it.words)) for it in short_sentences(sentences_in(file)))
+    if not sentences:
+        raise InputError(f"There is no sentence in {', '.join(map(str, paths))}.")
+    return Corpus(sentences, hashes_of([*trees, *prose]), malformed)
+
+
+def word_model(network: object) -> WordModel:
+    """The vocabulary and speller of a parser's network."""
+    if not isinstance(network, GenerativeNetwork):
+        raise InputError(
+            "A trigram takes its vocabulary from a model of the kind default or large."
+        )
+    return network.words
