@@ -1,5 +1,7 @@
 """Rows of unequal length, kept end to end in flat arrays."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 
@@ -26,3 +28,13 @@ def places_in_runs(groups: np.ndarray) -> np.ndarray:
     starts = run_starts(groups)
     places: np.ndarray = np.arange(len(groups)) - spread(starts, starts, len(groups))
     return places
+
+
+def stacked(tables: Sequence[np.ndarray], padding: int) -> np.ndarray:
+    """The rows of all the tables, padded to the widest."""
+    rows = np.full((sum(map(len, tables)), max(table.shape[1] for table in tables)), padding)
+    first = 0
+    for table in tables:
+        rows[first : first + len(table), : table.shape[1]] = table
+        first += len(table)
+    return rows

@@ -5,8 +5,10 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from incparse.jobs.workers import chunks
+
 END = " "  # a token that no word can be; it ends the sentence
-_SENTENCES_AT_ONCE = 200
+_TOKENS_AT_ONCE = 8000
 
 
 class Prefix(Protocol):
@@ -32,8 +34,8 @@ def log_probabilities(model: LanguageModel, sentences: Sequence[Sequence[str]]) 
     """Of each sentence of tokens, with its end. A prefix that several share is read once."""
     totals: dict[tuple[str, ...], float] = {}
     distinct = sorted({tuple(sentence) for sentence in sentences})
-    for first in range(0, len(distinct), _SENTENCES_AT_ONCE):
-        alive = dict.fromkeys(distinct[first : first + _SENTENCES_AT_ONCE], 0)
+    for neighbours in chunks(distinct, len, _TOKENS_AT_ONCE):
+        alive = dict.fromkeys(neighbours, 0)
         prefixes: Sequence[Prefix] = [model.start()]
         position = 0
         while alive:

@@ -5,7 +5,7 @@ import torch
 from torch import Tensor, nn
 
 _FEW_ROWS = 64
-_FEW_WEIGHTS = 20_000
+_FEW_WEIGHTS, _MANY_WEIGHTS = 20_000, 500_000
 
 
 class Linear(nn.Linear):
@@ -14,14 +14,24 @@ class Linear(nn.Linear):
     so the number of rows is rounded up."""
 
     def forward(self, input: Tensor) -> Tensor:
-        rows = len(input)
-        if rows < _FEW_ROWS or self.weight.numel() < _FEW_WEIGHTS or not _one_dnn_applies(input):
+        rows = input.numel() // self.in_features
+        least = _MANY_WEIGHTS if rows < _FEW_ROWS else _FEW_WEIGHTS
+        if not rows or self.weight.numel() < least or not _one_dnn_applies(input):
             return super().forward(input)
-        spare = -rows % max(32, 1 << (rows.bit_length() - 3))
-        padded = torch.cat([input, input.new_zeros(spare, *input.shape[1:])])
+        spare = -rows % (8 if rows < _FEW_ROWS else max(32, 1 << (rows.bit_length() - 3)))
+        padded = torch.cat([input.flatten(0, -2), input.new_zeros(spare, self.in_features)])
         product = torch.ops.mkldnn._linear_pointwise(padded, self.weight, self.bias, "none", [], "")
-        output: Tensor = product[:rows]
+        output: Tensor = product[:rows].view(*input.shape[:-1], -1)
         return output
+
+
+def linear_from(weight: Tensor, bias: Tensor | None) -> Linear:
+    """A frozen layer with these weights, which are [outputs, inputs]."""
+    layer = Linear(weight.shape[1], len(weight), bias is not None, device="meta")
+    layer.weight = nn.Parameter(weight.contiguous(), requires_grad=False)
+    if bias is not None:
+        layer.bias = nn.Parameter(bias, requires_grad=False)
+    return layer
 
 
 def _one_dnn_applies(values: Tensor) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
 from incparse.text.tokens import FUSED, Token, plain_form
 from incparse.trees.tree import unescape
@@ -14,35 +15,47 @@ _QUOTE_OPENS = dict.fromkeys(["``", "`", "“", "‘"], True) | dict.fromkeys(["
 _TYPED_QUOTES = {"``": '"', "''": '"', "`": "'"}
 
 
-def sentence_from_words(words: Sequence[str]) -> tuple[str, list[Token]]:
-    """The sentence, and one token for each word.
+class Spacing(NamedTuple):
+    """Whether a space precedes a word depends only on that word and on this, of earlier ones."""
 
-    Whether a space precedes a word depends only on that word and earlier ones.
-    """
-    parts: list[str] = []
-    tokens: list[Token] = []
-    open_quotes: set[str] = set()
-    previous, clings = "", True  # `clings`: the previous word takes no space after it
-    for word in words:
+    previous: str = ""
+    clings: bool = True  # the previous word takes no space after it
+    open_quotes: frozenset[str] = frozenset()
+
+    def after(self, word: str) -> tuple["Spacing", str]:
+        """The spacing after the word, and the word as typed, with any space before it."""
+        previous, clings, open_quotes = self
         plain = plain_form(word).lower()
         if plain in ("'", '"'):
             opens = _QUOTE_OPENS.get(word, _quote_opens(plain, previous, open_quotes))
-            (open_quotes.add if opens else open_quotes.discard)(plain)
+            open_quotes = open_quotes | {plain} if opens else open_quotes - {plain}
             joined, clings = clings or not opens, opens
         elif _links(word, previous):
             joined, clings = True, True
         else:
             joined = clings or _leans_left(plain, previous)
             clings = plain[-1:] in _OPENING
-        text = _TYPED_QUOTES.get(word) or unescape(word)
-        start = (tokens[-1].end if tokens else 0) + (not joined)
-        parts.append(text if joined else " " + text)
-        tokens.append(Token(text, start, start + len(text)))
-        previous = plain
+        return Spacing(plain, clings, open_quotes), " " * (not joined) + _typed(word)
+
+
+def sentence_from_words(words: Sequence[str]) -> tuple[str, list[Token]]:
+    """The sentence, and one token for each word."""
+    parts: list[str] = []
+    tokens: list[Token] = []
+    spacing, end = Spacing(), 0
+    for word in words:
+        spacing, part = spacing.after(word)
+        parts.append(part)
+        text, end = _typed(word), end + len(part)
+        tokens.append(Token(text, end - len(text), end))
     return "".join(parts), tokens
 
 
-def _quote_opens(quote: str, previous: str, open_quotes: set[str]) -> bool:
+def _typed(word: str) -> str:
+    return _TYPED_QUOTES.get(word) or unescape(word)
+
+
+def _quote_opens(quote: str, previous: str, open_quotes: frozenset[str]) -> bool:
     if quote in open_quotes or previous in (".", "?", "!"):
         return False
     return not (quote == "'" and previous.endswith("s"))  # a plural possessive

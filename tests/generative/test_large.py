@@ -7,6 +7,7 @@ import pytest
 import torch
 
 import incparse
+from incparse.language.model import END
 from incparse.models.pretrained import pretrained
 
 SENTENCE = "Oddly, the Lithuanians didn't “object”."
@@ -30,6 +31,20 @@ def test_the_reported_surprisal_mixes_the_two_models(large):
     table, weight = large.measure("The dog barked"), large.scorer.language_model_weight
     mixed = weight * 2**-table.language_model_surprisal + (1 - weight) * 2**-table.parser_surprisal
     assert (2**-table.surprisal).tolist() == pytest.approx(mixed.tolist(), rel=1e-3)
+
+
+def test_forked_prefixes_give_the_mixture_that_whole_sentences_do(large):
+    sentences = ["The Lithuanians objected", "The Lithuanians often sang", "Dogs bark"]
+    model, weight = large.language_model(5), large.scorer.language_model_weight
+    for sentence, total in zip(sentences, large.log_probability(sentences, 5), strict=True):
+        timeline, prefix, expected = large.read(sentence, beam=5), model.start(), 0.0
+        for step in timeline.steps:
+            ended, longer = model.extend([prefix, prefix], [END, step.word])
+            going_on = 1 - math.exp(ended.log_probability - prefix.log_probability)
+            own = weight * going_on * 2**-step.language_model_surprisal
+            expected += math.log(own + (1 - weight) * 2**-step.surprisal)
+            prefix = longer
+        assert total == pytest.approx(expected - math.log(2) * timeline.end.surprisal, abs=0.01)
 
 
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):

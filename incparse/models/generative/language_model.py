@@ -3,21 +3,34 @@
 import math
 import threading
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
 from incparse.jobs.workers import alike_batches
+from incparse.models.generative.pieces import Past, read_on
+from incparse.models.generative.reader import BOUNDARY
 from incparse.models.generative.tuning import lower_layers
-from incparse.models.layers import array
+from incparse.models.layers import array, index_on, linear_from, rows_of
 from incparse.models.pretrained import pretrained
+from incparse.text.spacing import Spacing
 from incparse.text.tokenized import Sentence, respaced
 
 _WINDOW = 1000  # pieces read at once; a longer sentence starts afresh
 _BATCH_PIECES = 600
 _PIECES_PER_TOKEN = 16  # more than this tell the parser nothing new
+
+
+class Context(NamedTuple):
+    """What the language model holds after a prefix."""
+
+    spacing: Spacing
+    lower: Past  # of the tuned lower layers
+    whole: Past
+    state: Tensor  # the whole model's, from which it predicts the next piece
+    log_total: Tensor  # of that prediction's scores
 
 
 class LanguageModel:
@@ -26,6 +39,7 @@ class LanguageModel:
     def __init__(self, name: str, layers: int, tuned: int, rank: int) -> None:
         self.tokenizer, self.model = pretrained(name, predicts_words=True)
         self.model.eval().requires_grad_(False)
+        _use_our_layers(self.model)
         self.width: int = self.model.config.hidden_size
         self._lower_layers, self.additions = lower_layers(
             self.model.base_model, layers, tuned, rank
@@ -72,6 +86,61 @@ class LanguageModel:
             surprisals.append(np.bincount(np.minimum(owners, len(ends) - 1), weights, len(ends)))
         return surprisals
 
+    def empty_context(self) -> Context:
+        start = [[self.tokenizer.eos_token_id]]
+        lower = read_on(self._lower_layers, [()], start)[1]
+        states, whole = read_on(self.model.base_model, [()], start)
+        return Context(Spacing(), lower[0], whole[0], states[0], self._log_totals(states)[0])
+
+    def extend(
+        self, contexts: Sequence[Context], tokens: Sequence[str]
+    ) -> tuple[list[Context], Tensor, np.ndarray]:
+        """After each token: the context, its row of `states`, and its own log probability.
+
+        BOUNDARY is not read, and leaves zeros.
+        """
+        after, guesses = list(contexts), np.zeros(len(tokens))
+        hints = contexts[0].state.new_zeros(len(tokens), self.width)
+        places = np.flatnonzero([token != BOUNDARY for token in tokens])
+        if len(places):
+            read, hints[index_on(hints, places)], guesses[places] = self._extend(
+                [contexts[place] for place in places], [tokens[place] for place in places]
+            )
+            for place, context in zip(places, read, strict=True):
+                after[place] = context
+        return after, hints, guesses
+
+    def _extend(
+        self, contexts: list[Context], tokens: list[str]
+    ) -> tuple[list[Context], Tensor, np.ndarray]:
+        typed = [each.spacing.after(token) for each, token in zip(contexts, tokens, strict=True)]
+        pieces = [each[-_WINDOW:] for each in self._encode([text for _, text in typed]).input_ids]
+        contexts = [
+            each if len(each.whole) + len(new) <= _WINDOW + 1 else self.empty_context()
+            for each, new in zip(contexts, pieces, strict=True)
+        ]
+        recent = [each[-_PIECES_PER_TOKEN:] for each in pieces]
+        hints, lower = read_on(self._lower_layers, [each.lower for each in contexts], recent)
+        states, whole = read_on(self.model.base_model, [each.whole for each in contexts], pieces)
+        totals, counts = self._log_totals(states), np.array([len(each) for each in pieces])
+        last = np.cumsum(counts) - 1
+        first = index_on(states, last - counts + 1)
+        before, totals_before = states.roll(1, dims=0), totals.roll(1)
+        before[first] = torch.stack([each.state for each in contexts])
+        totals_before[first] = torch.stack([each.log_total for each in contexts])
+        wanted = rows_of(self.model.get_output_embeddings().weight, np.concatenate(pieces))
+        scores = array((before * wanted).sum(dim=1) - totals_before)
+        columns = [each for each, _ in typed], lower, whole, rows_of(states, last)
+        return (
+            list(map(Context, *columns, rows_of(totals, last))),
+            rows_of(hints, np.cumsum([len(each) for each in recent]) - 1),
+            np.add.reduceat(scores, last - counts + 1),
+        )
+
+    def _log_totals(self, states: Tensor) -> Tensor:
+        head = self.model.get_output_embeddings()
+        return torch.cat([head(part).logsumexp(dim=1) for part in states.split(_BATCH_PIECES)])
+
     def _encode(self, texts: list[str]) -> Any:
         with self._tokenizing:
             return self.tokenizer(
@@ -95,6 +164,16 @@ class LanguageModel:
             for index, state in zip(batch, network(padded, use_cache=False)[0], strict=True):
                 states[index] = state[: len(windows[index])]
         return windows, [states[index] for index in range(len(windows))]
+
+
+def _use_our_layers(model: nn.Module) -> None:
+    """They are faster. GPT-2's own kind of layer keeps its weights transposed."""
+    from transformers.pytorch_utils import Conv1D
+
+    for name, part in list(model.named_modules()):
+        if isinstance(part, Conv1D | nn.Linear):
+            weight = part.weight.T if isinstance(part, Conv1D) else part.weight
+            model.set_submodule(name, linear_from(weight, part.bias))
 
 
 def _as_typed(sentence: Sentence) -> Sentence:

@@ -21,7 +21,7 @@ from incparse.models.generative.cells import Composer, Opener, OpenNodes
 from incparse.models.generative.forms import describe
 from incparse.models.generative.heads import Attacher, Predictor, Trees
 from incparse.models.generative.reader import BOUNDARY, Prefixes, Reader
-from incparse.models.generative.words import WordModel, Words
+from incparse.models.generative.words import WordModel
 from incparse.models.layers import array, index_on, rows_of
 from incparse.models.network import Network, Settings, Vocabulary
 from incparse.models.scorer import Attachments, Prediction
@@ -44,7 +44,7 @@ class Text(NamedTuple):
     """A batch of sentences, read. Each row is a prefix together with the token that follows."""
 
     prefixes: Prefixes
-    words: Words
+    number: np.ndarray  # of the token's form
     ends: np.ndarray  # whether the token is the end of its sentence
     lexical: Tensor  # [rows, tags]: the factors of P(word | tag, tree) that need no tree
     path_vectors: Tensor
@@ -82,7 +82,7 @@ class GenerativeNetwork(Network):
         lexical = self.words.word_given_class(words, prefixes.guess, prefixes.casing, gold_tags)
         ends = np.zeros(len(lexical), bool)
         ends[np.cumsum(lengths) - 1] = True
-        return Text(prefixes, words, ends, lexical, self.attacher.path_vectors())
+        return Text(prefixes, words.number, ends, lexical, self.attacher.path_vectors())
 
     def start(self, sentences: Sequence[Sentence]) -> GenerativeStates:
         return self.empty_trees(self.read([sentence.words for sentence in sentences]))
@@ -93,14 +93,14 @@ class GenerativeNetwork(Network):
 
     def word_given_tags(self, text: Text, row: np.ndarray, context: Tensor) -> Tensor:
         """[trees, tags]: log P(word | tag, tree). Only END can end a sentence."""
-        scores = self.words.class_given_tags(context, text.words.number[row])
+        scores = self.words.class_given_tags(context, text.number[row])
         scores = scores + rows_of(text.lexical, row)
         ending = torch.full_like(scores[0], -torch.inf)
         ending[self.universe.end] = 0
         return torch.where(index_on(scores, text.ends[row])[:, None], ending, scores)
 
 
-class _Nodes(NamedTuple):
+class Nodes(NamedTuple):
     """What growing a tree needs of each open node."""
 
     label: np.ndarray
@@ -116,7 +116,7 @@ class GenerativeStates:
     network: GenerativeNetwork
     text: Text
     trees: Trees
-    nodes: _Nodes
+    nodes: Nodes
     foot: np.ndarray  # each tree's last tag
     position: int
 
@@ -203,7 +203,7 @@ class GenerativeStates:
                 joined(trees.predict_keys, predict_keys),
                 joined(trees.attach_keys, attach_keys),
             ),
-            _Nodes(
+            Nodes(
                 np.append(nodes.label[old], new.label),
                 np.append(nodes.finished[old], new.finished),
                 joined(nodes.tally, torch.nn.functional.pad(tally, below_hosts)),
@@ -246,6 +246,4 @@ def _lone_roots(
     new = OpenNodes(label, label, none + NONE, none, row, row)
     state, *keys = network.opener(new, tally, text.prefixes, above, [])
     trees = Trees(np.arange(len(label))[:, None], row, row, *keys)
-    return GenerativeStates(
-        network, text, trees, _Nodes(label, none, tally, state), label, position
-    )
+    return GenerativeStates(network, text, trees, Nodes(label, none, tally, state), label, position)

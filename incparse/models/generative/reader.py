@@ -53,17 +53,8 @@ class Reader(nn.Module):
         self, words: Words, embedding: Tensor, lengths: np.ndarray, hints: Tensor | None
     ) -> Prefixes:
         """`lengths` count the boundary. `hints` are a pretrained model's states, one a row."""
-        number = np.roll(words.number, 1)
-        if self.training:  # so that the reader learns to cope with unknown words
-            rate = self.word_dropout * np.sqrt(number / len(embedding))
-            number = np.where(torch.rand(len(number)).numpy() < rate, UNKNOWN, number)
-        clues = summed_rows(self.clues, np.roll(words.clues, 1, axis=0))
-        given = self.dropout(torch.cat([rows_of(embedding, number), clues], dim=1))
-        hinted: Tensor | float = 0.0
-        if hints is not None:
-            hint = self.hint(hints)
-            given, hinted = given + hint[:, : given.shape[1]], hint[:, given.shape[1] :]
-
+        number, clues = np.roll(words.number, 1), np.roll(words.clues, 1, axis=0)
+        given, hinted = self._given(number, clues, embedding, hints)
         sentence, position = ranges(np.zeros_like(lengths), lengths)
         cells = position * len(lengths) + sentence
         padded = given.new_zeros(int(lengths.max()) * len(lengths), given.shape[1])
@@ -71,4 +62,34 @@ class Reader(nn.Module):
         lower = self.lstm[0](padded.view(-1, len(lengths), given.shape[1]))[0]
         memory = rows_of((lower + self.lstm[1](lower)[0]).flatten(0, 1), cells)
         outputs = self.outputs(torch.cat([given, self.dropout(memory + hinted)], dim=1))
-        return Prefixes(*(part.float().contiguous() for part in outputs.split(self.sizes, dim=1)))
+        return Prefixes(*(part.float().contiguous() for part in self.prefixes(outputs)))
+
+    def step(
+        self, words: Words, embedding: Tensor, memory: Tensor | None, hints: Tensor | None
+    ) -> tuple[Tensor, Tensor]:
+        """One more token for each of some prefixes: the outputs, and the memory to go on from."""
+        given, hinted = self._given(words.number, words.clues, embedding, hints)
+        if memory is None:
+            memory = given.new_zeros(len(given), 4, self.lstm[1].input_size)
+        before = memory.transpose(0, 1).contiguous().split(1)
+        lower, first = self.lstm[0](given[None], before[:2])
+        upper, second = self.lstm[1](lower, before[2:])
+        outputs = self.outputs(torch.cat([given, (lower + upper)[0] + hinted], dim=1))
+        return outputs, torch.cat([*first, *second]).transpose(0, 1)
+
+    def prefixes(self, outputs: Tensor) -> Prefixes:
+        return Prefixes(*outputs.split(self.sizes, dim=1))
+
+    def _given(
+        self, number: np.ndarray, clues: np.ndarray, embedding: Tensor, hints: Tensor | None
+    ) -> tuple[Tensor, Tensor | float]:
+        """The LSTM's input, and what the hints add to its output."""
+        if self.training:  # so that the reader learns to cope with unknown words
+            rate = self.word_dropout * np.sqrt(number / len(embedding))
+            number = np.where(torch.rand(len(number)).numpy() < rate, UNKNOWN, number)
+        given = torch.cat([rows_of(embedding, number), summed_rows(self.clues, clues)], dim=1)
+        given = self.dropout(given)
+        if hints is None:
+            return given, 0.0
+        hint = self.hint(hints)
+        return given + hint[:, : given.shape[1]], hint[:, given.shape[1] :]

@@ -12,11 +12,9 @@ from incparse.models.layers import table
 class Addition(nn.Module):
     """What is added to the output of one projection. It starts at zero."""
 
-    def __init__(self, projection: Any, rank: int) -> None:
+    def __init__(self, projection: nn.Linear, rank: int) -> None:
         super().__init__()
-        inputs, outputs = projection.weight.shape
-        if isinstance(projection, nn.Linear):  # GPT-2's own kind keeps its weights transposed
-            inputs, outputs = outputs, inputs
+        outputs, inputs = projection.weight.shape
         self.down = table(inputs, rank, scale=2 / inputs**0.5)
         self.up = nn.Parameter(torch.zeros(rank, outputs))
         projection.register_forward_hook(self._added)
@@ -35,9 +33,6 @@ def lower_layers(model: Any, layers: int, tuned: int, rank: int) -> tuple[Any, n
     lower.set_attn_implementation("eager")  # the fused kind is slow to train on a CPU
     blocks = next(part for part in lower.children() if isinstance(part, nn.ModuleList))
     del blocks[layers:]
-    projections = [
-        part
-        for part in blocks[max(0, len(blocks) - tuned) :].modules()
-        if any(weights.dim() == 2 for weights in part.parameters(recurse=False))
-    ]
+    parts = blocks[max(0, len(blocks) - tuned) :].modules()
+    projections = [part for part in parts if isinstance(part, nn.Linear)]
     return lower, nn.ModuleList(Addition(projection, rank) for projection in projections)
