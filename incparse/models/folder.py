@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import tempfile
+from collections.abc import Iterable
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
@@ -26,6 +27,9 @@ KINDS = {  # the module and class of each kind of network
     "teacher": ("incparse.models.teacher", "Teacher"),
 }
 PCFG = "pcfg"  # counts, not a network: see chart/store.py
+
+# What building a model from wrong values can raise.
+DAMAGE = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError, OSError
 
 Card = dict[str, Any]
 
@@ -50,7 +54,7 @@ def write_folder(
     card = {
         "format_version": FORMAT_VERSION,
         "kind": kind,
-        "hash": sha256(b"".join(files.values())).hexdigest()[:16],
+        "hash": _hash(files.values()),
         "settings": settings,
         **record,
     }
@@ -79,7 +83,7 @@ def read_universe(folder: Path) -> Universe:
     """Without loading the network, or torch."""
     try:
         return universe_from_json(read_json(folder / UNIVERSE))
-    except (KeyError, IndexError, TypeError, ValueError) as error:
+    except DAMAGE as error:
         raise damaged(folder / UNIVERSE, error) from error
 
 
@@ -87,16 +91,21 @@ def load_model(folder: Path) -> Network:
     from safetensors import SafetensorError
     from safetensors.torch import load_file
 
+    from incparse.models.sizes import WithinWeights
+
     card = read_card(folder)
     module, name = KINDS[card["kind"]]
     grammar = () if card["kind"] == "teacher" else (read_universe(folder),)
     vocabulary = read_json(folder / VOCABULARY)
     try:
-        network: Network = getattr(import_module(module), name)(
-            card["settings"], vocabulary, *grammar
-        )
+        names = [WEIGHTS, VOCABULARY, *([UNIVERSE] if grammar else [])]
+        if _hash((folder / each).read_bytes() for each in names) != card["hash"]:
+            raise ValueError(f"its files are not those that {CARD} was written for")
+        build = getattr(import_module(module), name)
+        with WithinWeights(card["settings"], (folder / WEIGHTS).stat().st_size):
+            network: Network = build(card["settings"], vocabulary, *grammar)
         network.load_state_dict(load_file(folder / WEIGHTS))
-    except (KeyError, TypeError, ValueError, RuntimeError, OSError, SafetensorError) as error:
+    except (*DAMAGE, SafetensorError) as error:
         raise damaged(folder, error) from error
     return network.eval()
 
@@ -105,6 +114,10 @@ def damaged(path: Path, error: Exception) -> InputError:
     if isinstance(error, InputError):
         return InputError(str(error))
     return InputError(f"{path} is damaged: {' '.join(str(error).split())[:200]}")
+
+
+def _hash(contents: Iterable[bytes]) -> str:
+    return sha256(b"".join(contents)).hexdigest()[:16]
 
 
 def compact_json(content: object) -> bytes:

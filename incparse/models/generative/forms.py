@@ -6,12 +6,12 @@ Only A to Z change case, so a form and a pattern of capitals give back exactly o
 import re
 import string
 from enum import IntEnum
-from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
 
+from incparse.jobs.caching import cached_by_word
 from incparse.text.tokens import plain_form
 
 CLUE_BUCKETS = 4096
@@ -36,7 +36,7 @@ class Description(NamedTuple):
     clues: tuple[int, ...]  # hashed suffixes, prefix and shape
 
 
-@lru_cache(maxsize=1 << 17)
+@cached_by_word
 def describe(word: str) -> Description:
     plain = plain_form(word)
     form, shape = plain.translate(_LOWER), plain.translate(_SHAPES)

@@ -1,0 +1,37 @@
+"""A damaged model.json must not make a network of any size it likes."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
+
+import torch
+from torch.overrides import TorchFunctionMode
+
+_MAKERS = {torch.empty, torch.zeros, torch.ones, torch.full, torch.rand, torch.randn}
+_SPARE = 1 << 24  # numbers, for tables that are worked out and not stored
+_MOST_LAYERS = 200
+
+
+class WithinWeights(TorchFunctionMode):
+    """While a network is built, refuse any tensor that its weights file could not fill."""
+
+    def __init__(self, settings: Mapping[str, Any], file_size: int) -> None:
+        super().__init__()
+        self.largest = file_size + _SPARE
+        for name, value in settings.items():
+            if name.endswith("layers") and value > _MOST_LAYERS:
+                raise ValueError(f"the setting {name} is over {_MOST_LAYERS}")
+
+    def __torch_function__(
+        self,
+        func: Callable[..., Any],
+        types: object,
+        args: Sequence[Any] = (),
+        kwargs: Mapping[str, Any] | None = None,
+    ) -> Any:
+        kwargs = kwargs or {}
+        if func in _MAKERS and args and str(kwargs.get("device")) != "meta":
+            shape = args[0] if isinstance(args[0], Sequence) else args
+            if math.prod(map(int, shape)) > self.largest:
+                raise ValueError("its settings ask for a larger network than its weights are for")
+        return func(*args, **kwargs)
