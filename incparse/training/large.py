@@ -31,7 +31,7 @@ class LargeCourse(GenerativeCourse):
             network = LargeNetwork(SETTINGS | start.settings, start.vocabulary, start.universe)
             network.load_state_dict(start.state_dict(), strict=False)
         super().__init__(network, material, seed)
-        network.to(device).language_model.model.to(device)
+        network.to(device)
         if network is not start:
             sample = self.train[:: 1 + len(self.train) // _SPREAD_SENTENCES]
             with torch.no_grad(), low_precision(network.device):

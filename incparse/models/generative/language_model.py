@@ -46,6 +46,10 @@ class LanguageModel:
         )
         self._tokenizing = threading.Lock()  # a fast tokeniser is not safe to share
 
+    def to(self, *arguments: Any, **options: Any) -> None:
+        for network in (self.model, self._lower_layers):
+            network.to(*arguments, **options)
+
     def states(self, sentences: Sequence[Sentence]) -> Tensor:
         """A row for each prefix of each sentence, the empty one being zeros.
 

@@ -1,6 +1,7 @@
 """The `large` network: the generative one, with hints from a pretrained language model."""
 
 from collections.abc import Sequence
+from typing import Any, Self
 
 import numpy as np
 import torch
@@ -37,6 +38,10 @@ class LargeNetwork(GenerativeNetwork):
         self.hint_mean = nn.Buffer(torch.zeros(model.width))
         self.hint_spread = nn.Buffer(torch.ones(model.width))
         self.mixture = nn.Buffer(torch.tensor(0.5))
+
+    def to(self, *arguments: Any, **options: Any) -> Self:
+        self.language_model.to(*arguments, **options)
+        return super().to(*arguments, **options)
 
     @property
     def language_model_weight(self) -> float:
