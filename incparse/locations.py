@@ -2,6 +2,9 @@
 
 from pathlib import Path
 
+RERANKER = "reranker.json.xz"  # in a model's folder
+RERANKED = "+rerank"  # after a model's name
+
 
 def home() -> Path:
     package = Path(__file__).resolve().parent
@@ -9,6 +12,15 @@ def home() -> Path:
 
 
 def shipped_models() -> dict[str, Path]:
-    """Their folders by name, `default` first."""
+    """The incremental models' folders by name, `default` first."""
     folders = (home() / "assets" / "models" / name for name in ("default", "large", "paper"))
     return {folder.name: folder for folder in folders if folder.is_dir()}
+
+
+def shipped_parsers() -> dict[str, Path]:
+    """Those, then the ones that see the whole sentence: `pcfg`, and each model reranked."""
+    pcfg = home() / "assets" / "models" / "pcfg"
+    folders = shipped_models() | ({"pcfg": pcfg} if pcfg.is_dir() else {})
+    return folders | {
+        name + RERANKED: folder for name, folder in folders.items() if (folder / RERANKER).is_file()
+    }

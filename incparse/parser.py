@@ -6,20 +6,19 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import lru_cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from incparse.chart.reranker import CANDIDATES, Reranker, read_weights, reranked_hash
 from incparse.errors import InputError
 from incparse.jobs.parcels import NeededFolder
 from incparse.jobs.workers import chunks
 from incparse.language.model import LanguageModel, log_probabilities
-from incparse.locations import shipped_models
+from incparse.locations import RERANKED, shipped_parsers
 from incparse.models.devices import check_device
-from incparse.models.folder import load_model, read_card
+from incparse.models.folder import PCFG, load_model, read_card
 from incparse.models.scorer import Scorer
-from incparse.models.teacher import Teacher
-from incparse.search.beam import Constraints, Parse, best_parses, search_batches
 from incparse.search.constraints import Constraint
-from incparse.search.recording import record
+from incparse.search.parses import Parse
 from incparse.search.timeline import Timeline
 from incparse.search.widths import NARROW, WIDE, checked_width
 from incparse.text.tokenized import Sentence, sentence_from_text
@@ -29,25 +28,34 @@ if TYPE_CHECKING:
     import nltk
     import pandas as pd
 
+    from incparse.chart.pcfg import Pcfg
     from incparse.figures.player import IllustratedTimeline
     from incparse.measures.frame import Source
+    from incparse.models.network import Network
+    from incparse.search.beam import Constraints
 
 Result = TypeVar("Result")
 
 CHUNK_TOKENS = 20_000  # read ahead from a stream, to be sorted by length
-_MODEL_SUFFIXES = (".json", ".safetensors")
+_LIST_TOKENS = 5_000  # whose 50-best lists are held at once
+_MODEL_SUFFIXES = (".json", ".safetensors", ".xz")
 
 
-def load(model: str | os.PathLike[str] = "default", device: str = "cpu") -> Parser:
-    """A shipped model by name ("default", "large" or "paper"), or a model folder.
+def load(
+    model: str | os.PathLike[str] = "default", device: str = "cpu", *, rerank: bool = False
+) -> Parser:
+    """A shipped model by name ("default", "large", "paper" or "pcfg"), or a model folder.
 
-    `device` is "cpu", or a GPU: "cuda", "cuda:1" and so on.
+    `device` is "cpu", or a GPU: "cuda", "cuda:1" and so on. With `rerank`, or a name such as
+    "pcfg+rerank", the model's reranker chooses among its 50 best parses.
     """
-    return Parser(model_folder(model), str(device))
+    if isinstance(model, str) and model.lower().endswith(RERANKED) and not Path(model).is_dir():
+        model, rerank = model[: -len(RERANKED)], True
+    return Parser(model_folder(model), str(device), rerank)
 
 
 def model_folder(model: str | os.PathLike[str]) -> Path:
-    shipped = shipped_models()
+    shipped = {name: folder for name, folder in shipped_parsers().items() if name == folder.name}
     if isinstance(model, str) and model.lower() in shipped:
         return shipped[model.lower()]
     if not Path(model).expanduser().is_dir():
@@ -58,18 +66,42 @@ def model_folder(model: str | os.PathLike[str]) -> Path:
 class Parser:
     """A loaded model. It keeps no state between calls, so threads may share it."""
 
-    def __init__(self, folder: Path, device: str = "cpu") -> None:
+    def __init__(self, folder: Path, device: str = "cpu", rerank: bool = False) -> None:
         self.folder, self.device = folder, device
         self.card = read_card(folder)
         check_device(device, self.card["kind"])
-        self.network = load_model(folder).to(device)
+        weights = read_weights(folder) if rerank else None
+        self.network: Network | Pcfg = (
+            _pcfg(folder) if self.card["kind"] == PCFG else load_model(folder).to(device)
+        )
+        self.reranker: Reranker | None = None
+        if weights is not None:
+            adviser = None if self.card["kind"] == PCFG else _pcfg(model_folder(PCFG))
+            self.reranker = Reranker(weights, adviser)
+            self.card["hash"] = reranked_hash(folder, self.card["hash"])
+
+    @property
+    def name(self) -> str:
+        """What `load` takes."""
+        shipped = self.folder in shipped_parsers().values()
+        return str(self.folder.name if shipped else self.folder) + RERANKED * bool(self.reranker)
+
+    @property
+    def incremental(self) -> bool:
+        """Whether it has word-by-word steps."""
+        return self.reranker is None and isinstance(self.network, Scorer)
 
     @property
     def scorer(self) -> Scorer:
+        if self.reranker:
+            raise InputError(
+                "A reranker chooses among whole parses, so it has no word-by-word steps. Use "
+                "the model without reranking."
+            )
         if not isinstance(self.network, Scorer):
             raise InputError(
                 f"The model {self.folder.name} sees the whole sentence, so it has no word-by-word "
-                "steps. Use it to parse, or as a teacher."
+                "steps. Use it to parse, evaluate or teach; for steps, choose default."
             )
         return self.network
 
@@ -138,13 +170,40 @@ class Parser:
         count: int = 1,
         constraints: Constraints | None = None,
     ) -> list[list[Parse]]:
-        """Up to `count` parses of each sentence, best first."""
+        """Up to `count` parses of each sentence, best first.
+
+        A reranker widens the beam to at least 50, and gives probabilities within its list.
+        """
+        if self.reranker is None:
+            return self.first_stage(sentences, beam, count, constraints)
+        ranked, fixed = [], constraints or {}
+        width, size = max(checked_width(beam), CANDIDATES), max(count, CANDIDATES)
+        for part in chunks(enumerate(sentences), lambda item: len(item[1].tokens), _LIST_TOKENS):
+            given = {at: fixed[index] for at, (index, _) in enumerate(part) if index in fixed}
+            lists = self.first_stage([sentence for _, sentence in part], width, size, given)
+            ranked += [self.reranker.rerank(parses)[:count] for parses in lists]
+        return ranked
+
+    def first_stage(
+        self,
+        sentences: Sequence[Sentence],
+        beam: int = WIDE,
+        count: int = CANDIDATES,
+        constraints: Constraints | None = None,
+    ) -> list[list[Parse]]:
+        """The k-best lists before any reranking."""
+        if self.card["kind"] == PCFG:
+            return cast("Pcfg", self.network).lists(
+                sentences, checked_width(beam), count, constraints
+            )
+        from incparse.models.teacher import Teacher
+        from incparse.search.beam import best_parses
 
         def search(batch: list[Sentence], fixed: Constraints) -> list[list[Parse]]:
             if isinstance(self.network, Teacher):
                 trees = self.network.parse([sentence.words for sentence in batch])
                 return [[Parse(tree, 0.0, False)] for tree in trees]
-            return best_parses(self.scorer, batch, beam, count, fixed)
+            return best_parses(cast(Scorer, self.network), batch, beam, count, fixed)
 
         return _batched(search, sentences, checked_width(beam), constraints or {})
 
@@ -156,24 +215,32 @@ class Parser:
         next_word_entropy: bool = False,
     ) -> list[Timeline]:
         """A Timeline takes about 1 kB for each token and tree, so ask for a few at a time."""
+        scorer = self.scorer
+        from incparse.search.recording import record
 
         def search(batch: list[Sentence], fixed: Constraints) -> list[Timeline]:
-            return record(self.scorer, batch, beam, fixed, next_word_entropy)
+            return record(scorer, batch, beam, fixed, next_word_entropy)
 
         return _batched(search, sentences, checked_width(beam), constraints or {})
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker is sent the folder, and loads it once."""
         files = [each.name for each in self.folder.iterdir() if each.suffix in _MODEL_SUFFIXES]
-        return _loaded, (NeededFolder(self.folder, sorted(files)), self.device)
+        return _loaded, (NeededFolder(self.folder, sorted(files)), self.device, bool(self.reranker))
 
     def __repr__(self) -> str:
         return f"<Parser {self.card['kind']} {self.card['hash']}>"
 
 
 @lru_cache(maxsize=2)
-def _loaded(folder: Path, device: str) -> Parser:
-    return Parser(folder, device)
+def _loaded(folder: Path, device: str, rerank: bool) -> Parser:
+    return Parser(folder, device, rerank)
+
+
+def _pcfg(folder: Path) -> Pcfg:
+    from incparse.chart.store import load_pcfg, shipped_pcfg
+
+    return shipped_pcfg() if folder == shipped_parsers().get(PCFG) else load_pcfg(folder)
 
 
 def _chunks_of(sentences: Iterable[str], tokenized: bool) -> Iterator[list[Sentence]]:
@@ -189,6 +256,8 @@ def _batched(
     constraints: Constraints,
 ) -> list[Result]:
     """Search sentences of like length together; the results keep the given order."""
+    from incparse.search.beam import search_batches
+
     results: dict[int, Result] = {}
     for batch in search_batches([len(sentence.tokens) for sentence in sentences], beam):
         fixed = {at: constraints[index] for at, index in enumerate(batch) if index in constraints}

@@ -13,6 +13,7 @@ from incparse.cli.options import (
     Device,
     Jobs,
     Model,
+    Rerank,
     Scheduler,
     job_for,
     load_parser,
@@ -23,7 +24,6 @@ from incparse.errors import InputError
 from incparse.jobs.files import whole_file
 from incparse.jobs.resuming import Job
 from incparse.jobs.workers import limit_threads
-from incparse.locations import shipped_models
 from incparse.search.widths import WIDE, WIDEST
 
 if TYPE_CHECKING:
@@ -41,6 +41,7 @@ def evaluate(
     ],
     model: Model = "default",
     beam: Beam = WIDE,
+    rerank: Rerank = False,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
     device: Device = "cpu",
@@ -76,6 +77,8 @@ def evaluate(
         raise InputError(f"--save needs a name ending in .json, in a folder that exists: {save}")
     if gold_tags and (parses or is_saved_run(treebank[0])) and not (against or against_beam):
         raise InputError("--gold-tags is for running a model; these trees are already parsed.")
+    if rerank and (parses or is_saved_run(treebank[0])):
+        raise InputError("--rerank is for running a model; these trees are already parsed.")
     whole = read_gold(treebank)
     gold = sampled(whole, sample)
 
@@ -85,12 +88,14 @@ def evaluate(
         return sampled(with_parses(whole, str(file), file.read_bytes()), sample)
 
     with job_for(jobs, scheduler, save) as job:
-        parser = None if parses or gold.parser else load_parser(model, device, scheduler)
+        parser = None if parses or gold.parser else load_parser(model, device, scheduler, rerank)
         run, rival = from_file(parses) if parses else gold, None
         if against and Path(against).is_file():
             rival = from_file(Path(against))
         elif against or against_beam:
-            other = load_parser(against or gold.parser or model, device, scheduler)
+            other = load_parser(
+                against or gold.parser or model, device, scheduler, rerank and not against
+            )
             rival = run_model(other, gold, against_beam or beam, gold_tags, job)
         if parser:
             run = run_model(parser, gold, beam, gold_tags, job)
@@ -122,7 +127,5 @@ def read_gold(paths: list[Path]) -> Run:
 def run_model(parser: Parser, gold: Run, beam: int, gold_tags: bool, job: Job) -> Run:
     from incparse.evaluation.running import run_parser
 
-    shipped = parser.folder in shipped_models().values()
-    name = parser.folder.name if shipped else str(parser.folder)
     with progress(f"Parsing with {parser.folder.name}", len(gold.cases)) as show:
-        return run_parser(parser, name, gold, beam, gold_tags, job, show)
+        return run_parser(parser, parser.name, gold, beam, gold_tags, job, show)

@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from incparse.errors import InputError
 from incparse.jobs.files import whole_file
+from incparse.trees.tree import Tree
 
 if TYPE_CHECKING:
+    from incparse.parser import Parser
     from incparse.search.timeline import Timeline
+    from incparse.text.tokenized import Sentence
 
 _ONE_TO_A_FILE = ("png", "pdf", "html")
 
@@ -31,9 +35,20 @@ class Picture(NamedTuple):
         if self.format in _ONE_TO_A_FILE and not self.file and sys.stdout.isatty():
             raise InputError(f"Name a file for the figure, as in: -o tree.{self.format}")
 
-    def draw(self, timeline: Timeline, kind: str) -> bytes:
+    def sources(
+        self, parser: Parser, sentences: Sequence[Sentence], beam: int
+    ) -> Sequence[Timeline | Tree]:
+        """A parser that has no steps can still have its full parse drawn."""
+        if parser.incremental or self.word or self.strip or self.format == "html":
+            return parser.timelines(sentences, beam)
+        return [parses[0].tree for parses in parser.k_best(sentences, beam)]
+
+    def draw(self, timeline: Timeline | Tree, kind: str) -> bytes:
+        from incparse.figures.figure import tree_figure
         from incparse.figures.player import illustrated, player_html
 
+        if isinstance(timeline, Tree):
+            return tree_figure(timeline).render(self.format, self.colour)
         if self.format == "html":
             return player_html(timeline, kind).encode()
         source = illustrated(timeline, kind)

@@ -19,7 +19,7 @@ from incparse.search.widths import WIDEST
 if TYPE_CHECKING:
     from incparse.parser import Parser
 
-Model = Annotated[str, typer.Option(help="default, large, paper, or a model folder.")]
+Model = Annotated[str, typer.Option(help="default, large, paper, pcfg, or a model folder.")]
 Beam = Annotated[int, typer.Option(min=1, max=WIDEST, help="The most trees kept at each word.")]
 Jobs = Annotated[int, typer.Option(min=1, max=256, help="How many cores to use.")]
 Scheduler = Annotated[
@@ -27,6 +27,9 @@ Scheduler = Annotated[
     typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead of on --jobs cores."),
 ]
 Device = Annotated[str, typer.Option(help="cpu, or a GPU: cuda, cuda:1 and so on.")]
+Rerank = Annotated[
+    bool, typer.Option("--rerank", help="Let the model's reranker choose among its 50 best parses.")
+]
 
 _REDRAW_SECONDS = 0.1
 
@@ -35,12 +38,14 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def load_parser(model: str, device: str = "cpu", scheduler: str | None = None) -> Parser:
+def load_parser(
+    model: str, device: str = "cpu", scheduler: str | None = None, rerank: bool = False
+) -> Parser:
     """On one thread: --jobs adds processes, which scale better."""
     limit_threads()
     from incparse.parser import load
 
-    parser = load(model, "cpu" if scheduler else device)
+    parser = load(model, "cpu" if scheduler else device, rerank=rerank)
     parser.device = device  # on a cluster only the workers need it
     return parser
 

@@ -19,6 +19,7 @@ from incparse.cli.options import (
     Device,
     Jobs,
     Model,
+    Rerank,
     Scheduler,
     check_apart,
     job_for,
@@ -64,6 +65,7 @@ def parse(
     file: Annotated[Path, typer.Argument(help="UTF-8 text; - for standard input.")] = Path("-"),
     model: Model = "default",
     beam: Beam = NARROW,
+    rerank: Rerank = False,
     jobs: Jobs = 1,
     scheduler: Scheduler = None,
     device: Device = "cpu",
@@ -111,7 +113,7 @@ def parse(
     if str(file) == "-" and sys.stdin.isatty():
         say("Type sentences, then Ctrl-D on a line of its own (Ctrl-Z on Windows).")
     with job_for(jobs, scheduler, trees_file) as job, _opened(trees_file) as output:
-        parser = load_parser(model, device, scheduler)
+        parser = load_parser(model, device, scheduler, rerank)
         work = chunks(_sentences(file, name, tokenized), _tokens_in, _tokens_at_once(request))
         answers = job.map(partial(_answer, parser, request), work, _answers_from_json)
         refused = _write(answers, request, name, output)
@@ -194,9 +196,10 @@ def _answer(parser: Parser, request: Request, work: list[tuple[int, str]]) -> li
             answers[index] = Answer(line, "", str(error))
     batch = list(sentences.values())
     if request.picture:
-        for index, timeline in zip(sentences, parser.timelines(batch, request.beam), strict=True):
+        sources = request.picture.sources(parser, batch, request.beam)
+        for index, source in zip(sentences, sources, strict=True):
             try:
-                figure = request.picture.draw(timeline, parser.card["kind"])
+                figure = request.picture.draw(source, parser.card["kind"])
                 answers[index] = answers[index]._replace(output=figure)
             except InputError as error:
                 answers[index] = answers[index]._replace(refusal=str(error))

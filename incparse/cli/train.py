@@ -20,6 +20,8 @@ class Kind(StrEnum):
     DEFAULT = "default"
     LARGE = "large"
     TEACHER = "teacher"
+    PCFG = "pcfg"
+    RERANKER = "reranker"
 
 
 class TrainCommand(typer.core.TyperCommand):
@@ -35,8 +37,10 @@ class TrainCommand(typer.core.TyperCommand):
 
 
 def train(
-    treebanks: Annotated[list[Path], typer.Argument(help="Files or folders of bracketed trees.")],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
+    treebanks: Annotated[
+        list[Path] | None, typer.Argument(help="Files or folders of bracketed trees.")
+    ] = None,
     kind: Annotated[Kind, typer.Option(case_sensitive=False)] = Kind.DEFAULT,
     dev: Annotated[
         list[Path] | None,
@@ -53,7 +57,8 @@ def train(
         int, typer.Option(min=1, help="In self-training, how often an epoch sees each gold tree.")
     ] = GOLD_WEIGHT,
     start_from: Annotated[
-        str | None, typer.Option(help="Adapt this model, keeping its vocabulary and universe.")
+        str | None,
+        typer.Option(help="Adapt this model, keeping its vocabulary and universe; or rerank it."),
     ] = None,
     setting: Annotated[
         list[str] | None, typer.Option("--set", metavar="NAME=VALUE", help="Change a setting.")
@@ -70,6 +75,14 @@ def train(
     """Train a model. If it is interrupted, the same command goes on from where it stopped."""
     if bool(self_train) != bool(teacher):
         raise InputError("Self-training needs both --self-train TEXT... and --teacher MODEL.")
+    if not treebanks and not (kind is Kind.RERANKER and self_train):
+        raise InputError("Name the files or folders of trees to train on.")
+    if kind is Kind.RERANKER and not start_from:
+        raise InputError("Name the model whose parses are to be reranked: --start-from MODEL.")
+    if kind in (Kind.PCFG, Kind.RERANKER) and (dev or epochs):
+        raise InputError(f"A {kind} has no epochs to choose among; leave out --dev and --epochs.")
+    if kind is Kind.PCFG and start_from:
+        raise InputError("A pcfg is counted afresh; leave out --start-from.")
     if scheduler and not teacher:
         raise InputError("--scheduler shares out the teacher's parsing; it needs --self-train.")
     if output.is_file():
@@ -79,17 +92,23 @@ def train(
     limit_threads(jobs)
     from incparse.models.devices import GPU_KINDS, check_device
     from incparse.parser import load, model_folder
-    from incparse.training import run, self_training
-    from incparse.trees.treebank import read_treebank
+    from incparse.training import hindsight, run, self_training
+    from incparse.trees.treebank import Treebank, read_treebank
 
     check_device(device, kind.value)
     settings = run.checked_settings(kind.value, dict(map(_setting, setting or [])))
     work = work or output / "work"
     gc.set_threshold(1_000_000)  # millions of tree nodes are about to be made, none in a cycle
-    gold, held_out = read_treebank(treebanks), read_treebank(dev) if dev else None
+    gold = read_treebank(treebanks) if treebanks else Treebank()
+    held_out = read_treebank(dev) if dev else None
     for malformed in gold.malformed + (held_out.malformed if held_out else []):
         say(f"Skipped {malformed}")
     say(f"Read {len(gold.entries):,} trees; {len(gold.malformed):,} malformed.")
+
+    first_stage = load(model_folder(start_from)) if start_from and kind is Kind.RERANKER else None
+    if first_stage:
+        texts = run.hashes_of(self_training.text_files(self_train or []))
+        hindsight.check_unseen(first_stage.card, gold.hashes | texts)
 
     silver, record = [], {}
     if self_train and teacher:
@@ -122,10 +141,15 @@ def train(
             if message:
                 say(message)
 
-        run.train(recipe, output, work, report)
-    if not any(work.iterdir()):
+        if first_stage:
+            hindsight.train_reranker(first_stage, recipe, output, jobs, report)
+        elif kind is Kind.PCFG:
+            hindsight.train_pcfg(recipe, output, jobs, report)
+        else:
+            run.train(recipe, output, work, report)
+    if work.exists() and not any(work.iterdir()):
         work.rmdir()
-    say(f"Wrote {output}. Try: incparse parse --model {output}")
+    say(f"Wrote {output}. Try: incparse parse --model {output}{' --rerank' * bool(first_stage)}")
 
 
 def _setting(text: str) -> tuple[str, Any]:

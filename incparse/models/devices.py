@@ -2,8 +2,6 @@
 
 import re
 
-import torch
-
 from incparse.errors import InputError
 
 GPU_KINDS = ("default", "large", "teacher")
@@ -17,6 +15,8 @@ def check_device(device: str, kind: str) -> None:
         raise InputError(f"There is no device {device}. Name cpu, cuda, or one GPU, as in cuda:1.")
     if kind not in GPU_KINDS:
         raise InputError(f"A {kind} model would gain nothing from a GPU; use the device cpu.")
+    import torch
+
     if not torch.cuda.is_available():
         built = torch.backends.cuda.is_built()
         cause = "PyTorch finds none" if built else f"PyTorch {torch.__version__} has no CUDA"

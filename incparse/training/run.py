@@ -16,7 +16,7 @@ from incparse.models.generative.network import SETTINGS as GENERATIVE_SETTINGS
 from incparse.models.network import Settings
 from incparse.models.paper import SETTINGS as PAPER_SETTINGS
 from incparse.models.teacher import SETTINGS as TEACHER_SETTINGS
-from incparse.training import generative, large
+from incparse.training import counting, generative, large, reranking
 from incparse.training.generative import Material
 from incparse.training.loop import Course, Scores, fit
 from incparse.training.paper import PaperCourse
@@ -30,6 +30,8 @@ _SETTINGS = {
     "default": GENERATIVE_SETTINGS | generative.TRAINING,
     "large": GENERATIVE_SETTINGS | generative.TRAINING | LARGE_SETTINGS,
     "teacher": TEACHER_SETTINGS,
+    "pcfg": reranking.SETTINGS | counting.SETTINGS,
+    "reranker": reranking.SETTINGS,
 }
 _HELD_OUT = 20  # without a dev set, one tree in this many serves as one
 
@@ -57,7 +59,7 @@ def train(
 ) -> Scores:
     """The same recipe goes on from its checkpoint in `work`; another starts afresh."""
     epochs = recipe.epochs or EPOCHS[recipe.kind]
-    record = {"seed": recipe.seed, "training": {"epochs": epochs, **_sources(recipe)}}
+    record = {"seed": recipe.seed, "training": {"epochs": epochs, **sources_of(recipe)}}
     torch.manual_seed(recipe.seed)
     course = _course(recipe)
     identity = json.dumps([recipe.kind, record, course.network.settings], sort_keys=True)
@@ -100,7 +102,7 @@ def _unplaced(hashes: Mapping[str, str]) -> dict[str, str]:
     return {"/".join(Path(file).parts[-3:]): digest for file, digest in hashes.items()}
 
 
-def _sources(recipe: Recipe) -> Card:
+def sources_of(recipe: Recipe) -> Card:
     sources: Card = {
         "trees": len(recipe.train.entries),
         "malformed_trees": len(recipe.train.malformed),

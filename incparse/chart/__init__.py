@@ -1,0 +1,1 @@
+"""Parsing with hindsight: a head-lexicalised PCFG, k-best lists and a reranker."""

@@ -1,0 +1,130 @@
+"""Fit a reranker: make each list's best parses probable, under a Gaussian prior on the weights."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from typing import NamedTuple
+
+import numpy as np
+from scipy import optimize, sparse
+
+from incparse.chart.features import Surface, features_at
+from incparse.chart.reranker import FIRST_STAGE, SECOND_OPINION, Adviser, list_scores
+from incparse.chart.sites import differing_sites
+from incparse.evaluation.parseval import brackets
+from incparse.search.parses import Parse
+from incparse.trees.tree import Tree
+
+SETTINGS = {"lists": 15_000, "longest": 40, "beam": 50, "variance": 0.1}
+_LEAST_LISTS = 3  # a feature must tell parses apart in this many lists
+_LEAST_WEIGHT = 0.005
+_ITERATIONS = 80
+
+
+class Example(NamedTuple):
+    """One k-best list. A parse's features are those of its sites; its two scores count as sites."""
+
+    sites: sparse.csr_array  # [parse, site]
+    features: sparse.csr_array  # [site, name]
+    names: list[str]
+    best: np.ndarray  # by parse: whether it has the list's highest F1
+
+
+class Examples(NamedTuple):
+    """Many lists as one, with their parses and their sites end to end."""
+
+    sites: sparse.csr_array
+    features: sparse.csr_array
+    names: list[str]
+    best: np.ndarray
+    starts: np.ndarray  # each list's first parse
+
+
+def example_from(parses: Sequence[Parse], right: Tree, adviser: Adviser | None) -> Example | None:
+    """None if the parses are all equally good, so that the list teaches nothing."""
+    trees, tags = [parse.tree for parse in parses], right.tags()
+    wanted = brackets(right, tags)
+    proposals = [brackets(tree, tags) for tree in trees]
+    f1 = np.array(
+        [(wanted & each).total() / (wanted.total() + each.total() or 1) for each in proposals]
+    )
+    if f1.min() == f1.max():
+        return None
+    (sites, counts), surface = differing_sites(trees), Surface(trees[0])
+    found = [[FIRST_STAGE], [SECOND_OPINION], *(features_at(site, surface) for site in sites)]
+    numbers: dict[str, int] = {}
+    columns = [numbers.setdefault(name, len(numbers)) for name in chain.from_iterable(found)]
+    rows = np.cumsum([0, *map(len, found)])
+    features = sparse.csr_array((np.ones(len(columns), np.float32), columns, rows))
+    amounts = np.hstack([list_scores(parses, adviser), counts - counts[0]]).astype(np.float32)
+    telling = np.flatnonzero((features.T @ amounts.T).any(axis=1))
+    names = list(numbers)
+    return Example(
+        sparse.csr_array(amounts),
+        features[:, telling],
+        [names[number] for number in telling.tolist()],
+        f1 == f1.max(),
+    )
+
+
+def gathered(examples: Iterable[Example | None]) -> Examples | None:
+    """With only the features that enough lists have. None if there is no example."""
+    numbers: dict[str, int] = {}
+    kept, columns = [], []
+    for example in filter(None, examples):
+        found = [numbers.setdefault(name, len(numbers)) for name in example.names]
+        columns.append(np.array(found, np.int32))
+        kept.append(example._replace(names=[]))
+    if not kept:
+        return None
+    blocks = [
+        sparse.csr_array(
+            (each.features.data, renumbered[each.features.indices], each.features.indptr),
+            shape=(each.features.shape[0], len(numbers)),
+        )
+        for each, renumbered in zip(kept, columns, strict=True)
+    ]
+    common = np.flatnonzero(np.bincount(np.concatenate(columns)) >= _LEAST_LISTS)
+    names = list(numbers)
+    return Examples(
+        sparse.block_diag([each.sites for each in kept], format="csr"),
+        sparse.vstack(blocks, format="csr")[:, common],
+        [names[number] for number in common.tolist()],
+        np.concatenate([each.best for each in kept]),
+        np.cumsum([0, *(len(each.best) for each in kept[:-1])]),
+    )
+
+
+def fitted_weights(examples: Examples | None, variance: float) -> dict[str, float]:
+    """With too few examples to learn from, the weights keep the first stage's order."""
+    if examples is None or FIRST_STAGE not in examples.names:
+        return {FIRST_STAGE: 1.0}
+    # Scores differ by many nats and counts by one, so a score's weight takes smaller steps.
+    units = np.array([0.05 if n in (FIRST_STAGE, SECOND_OPINION) else 1 for n in examples.names])
+
+    def scaled_loss(steps: np.ndarray) -> tuple[float, np.ndarray]:
+        value, gradient = loss(examples, steps * units, variance)
+        return value, gradient * units
+
+    result = optimize.minimize(
+        scaled_loss, 0.0 * units, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS}
+    )
+    weights = zip(examples.names, (result.x * units).tolist(), strict=True)
+    return {name: round(weight, 3) for name, weight in weights if abs(weight) >= _LEAST_WEIGHT}
+
+
+def loss(examples: Examples, weights: np.ndarray, variance: float) -> tuple[float, np.ndarray]:
+    """Minus the log of the best parses' probability and of the prior, and its gradient."""
+    scores = (examples.sites @ (examples.features @ weights.astype(np.float32))).astype(float)
+    of_all, among_all = _softmax(scores, examples.starts)
+    of_best, among_best = _softmax(np.where(examples.best, scores, -np.inf), examples.starts)
+    gradient = (among_all - among_best).astype(np.float32) @ examples.sites @ examples.features
+    return of_all - of_best + weights @ weights / (2 * variance), gradient + weights / variance
+
+
+def _softmax(scores: np.ndarray, starts: np.ndarray) -> tuple[float, np.ndarray]:
+    """The sum of the lists' log normalisers, and each parse's probability within its list."""
+    sizes = np.diff(starts, append=len(scores))
+    highest = np.maximum.reduceat(scores, starts)
+    weights = np.exp(scores - highest.repeat(sizes))
+    totals = np.add.reduceat(weights, starts)
+    return float((highest + np.log(totals)).sum()), weights / totals.repeat(sizes)
