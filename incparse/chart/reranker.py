@@ -18,7 +18,7 @@ from incparse.chart.sites import differing_sites
 from incparse.errors import InputError
 from incparse.jobs.files import whole_file
 from incparse.locations import RERANKER
-from incparse.models.folder import Card, compact_json, damaged
+from incparse.models.folder import DAMAGE, Card, compact_json, damaged
 from incparse.search.parses import Parse
 from incparse.trees.tree import Tree
 
@@ -99,5 +99,5 @@ def read_weights(folder: Path) -> dict[str, float]:
         if content["format_version"] != FORMAT_VERSION:
             raise InputError(f"{folder / RERANKER} has a newer format; upgrade incparse to open it")
         return {name: float(weight) for name, weight in content["weights"].items()}
-    except (KeyError, TypeError, ValueError, AttributeError, lzma.LZMAError) as error:
+    except (*DAMAGE, lzma.LZMAError) as error:
         raise damaged(folder / RERANKER, error) from error

@@ -14,10 +14,17 @@ from incparse.chart.lexicon import TagCounts
 from incparse.chart.pcfg import Pcfg
 from incparse.chart.smoothing import DISTRIBUTIONS, Tallies, Tally
 from incparse.locations import shipped_parsers
-from incparse.models.folder import PCFG, Card, compact_json, damaged, write_folder
+from incparse.models.folder import (
+    DAMAGE,
+    PCFG,
+    Card,
+    check_files,
+    compact_json,
+    damaged,
+    write_folder,
+)
 
 VOCABULARY, COUNTS = "vocabulary.json.xz", "counts.safetensors.xz"
-_DAMAGE = (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, OSError)
 
 
 def save_pcfg(
@@ -52,12 +59,13 @@ def save_pcfg(
 
 def load_pcfg(folder: Path) -> Pcfg:
     try:
+        check_files(folder, [VOCABULARY, COUNTS])
         vocabulary = json.loads(lzma.decompress((folder / VOCABULARY).read_bytes()))
         arrays = load(lzma.decompress((folder / COUNTS).read_bytes()))
         symbols = Symbols(*(vocabulary[key] for key in ("phrases", "tags", "forms", "heads")))
         tallies = {name: _tally(name, arrays) for name in DISTRIBUTIONS}
         return Pcfg(symbols, tallies, vocabulary["tag_counts"])
-    except (*_DAMAGE, lzma.LZMAError, SafetensorError) as error:
+    except (*DAMAGE, lzma.LZMAError, SafetensorError) as error:
         raise damaged(folder, error) from error
 
 

@@ -98,9 +98,7 @@ def load_model(folder: Path) -> Network:
     grammar = () if card["kind"] == "teacher" else (read_universe(folder),)
     vocabulary = read_json(folder / VOCABULARY)
     try:
-        names = [WEIGHTS, VOCABULARY, *([UNIVERSE] if grammar else [])]
-        if _hash((folder / each).read_bytes() for each in names) != card["hash"]:
-            raise ValueError(f"its files are not those that {CARD} was written for")
+        check_files(folder, [WEIGHTS, VOCABULARY, *([UNIVERSE] if grammar else [])])
         build = getattr(import_module(module), name)
         with WithinWeights(card["settings"], (folder / WEIGHTS).stat().st_size):
             network: Network = build(card["settings"], vocabulary, *grammar)
@@ -108,6 +106,12 @@ def load_model(folder: Path) -> Network:
     except (*DAMAGE, SafetensorError) as error:
         raise damaged(folder, error) from error
     return network.eval()
+
+
+def check_files(folder: Path, names: Iterable[str]) -> None:
+    """The names are in the order in which they were written."""
+    if _hash((folder / each).read_bytes() for each in names) != read_card(folder)["hash"]:
+        raise ValueError(f"its files are not those that {CARD} was written for")
 
 
 def damaged(path: Path, error: Exception) -> InputError:
