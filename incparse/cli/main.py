@@ -5,6 +5,7 @@ import sys
 import typer
 
 from incparse.cli.app import app
+from incparse.cli.apply import apply
 from incparse.cli.data import data
 from incparse.cli.evaluate import evaluate
 from incparse.cli.measure import measure
@@ -23,7 +24,7 @@ program = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for command in (app, parse, measure, evaluate, suite, data, records, trigram):
+for command in (app, parse, measure, evaluate, suite, apply, data, records, trigram):
     program.command()(command)
 program.command(cls=TrainCommand)(train)
 

@@ -77,6 +77,20 @@ def job_for(jobs: int, scheduler: str | None, output: Path | None = None) -> Ite
             raise
 
 
+def source_name(file: Path) -> str:
+    return "standard input" if str(file) == "-" else str(file)
+
+
+def text_lines(file: Path) -> Iterator[str]:
+    """Of a file, or of standard input for -."""
+    source = sys.stdin.fileno() if str(file) == "-" else file
+    try:
+        with open(source, encoding="utf-8-sig") as lines:  # noqa: PTH123
+            yield from lines
+    except UnicodeDecodeError as error:
+        raise InputError(f"{source_name(file)} is not UTF-8 text; save it as UTF-8") from error
+
+
 def check_apart(source: Path, output: Path | None) -> None:
     if output and str(source) != "-" and output.is_file() and output.samefile(source):
         raise InputError(f"Writing to {output} would replace the input; name another file.")

@@ -26,6 +26,8 @@ from incparse.cli.options import (
     load_parser,
     progress,
     say,
+    source_name,
+    text_lines,
 )
 from incparse.errors import InputError
 from incparse.jobs.files import whole_file
@@ -109,12 +111,12 @@ def parse(
     check_apart(file, output_file)
     request = Request(max(beam, kbest or 1), tokenized, kbest, format, picture)
     trees_file = None if picture or str(output_file) == "-" else output_file
-    name = "standard input" if str(file) == "-" else str(file)
+    name = source_name(file)
     if str(file) == "-" and sys.stdin.isatty():
         say("Type sentences, then Ctrl-D on a line of its own (Ctrl-Z on Windows).")
     with job_for(jobs, scheduler, trees_file) as job, _opened(trees_file) as output:
         parser = load_parser(model, device, scheduler, rerank)
-        work = chunks(_sentences(file, name, tokenized), _tokens_in, _tokens_at_once(request))
+        work = chunks(_sentences(file, tokenized), _tokens_in, _tokens_at_once(request))
         answers = job.map(partial(_answer, parser, request), work, _answers_from_json)
         refused = _write(answers, request, name, output)
     if refused:
@@ -173,15 +175,11 @@ def _answers_from_json(answers: list[list[Any]]) -> list[Answer]:
     return [Answer(*answer) for answer in answers]
 
 
-def _sentences(file: Path, name: str, tokenized: bool) -> Iterator[tuple[int, str]]:
+def _sentences(file: Path, tokenized: bool) -> Iterator[tuple[int, str]]:
     from incparse.text.sentences import sentences_from_lines
 
-    source = sys.stdin.fileno() if str(file) == "-" else file
-    try:
-        with open(source, encoding="utf-8-sig") as lines:  # noqa: PTH123
-            yield from enumerate(lines, 1) if tokenized else sentences_from_lines(lines)
-    except UnicodeDecodeError as error:
-        raise InputError(f"{name} is not UTF-8 text; save it as UTF-8") from error
+    lines = text_lines(file)
+    return enumerate(lines, 1) if tokenized else sentences_from_lines(lines)
 
 
 def _answer(parser: Parser, request: Request, work: list[tuple[int, str]]) -> list[Answer]:

@@ -1,0 +1,44 @@
+"""F1 of the commas restored to MASC's sentences, as typed text. See applications.py."""
+
+from itertools import accumulate
+from pathlib import Path
+
+import numpy as np
+from application_trials import Trial, f1, score, systems, tune
+
+from incparse.applications.lattice import Weights
+from incparse.parser import Parser
+from incparse.text.spacing import sentence_from_words
+from incparse.trees.treebank import read_treebank
+
+GRID = np.linspace(0.1, 1.5, 29), np.linspace(-1, 5, 41), np.zeros(1)
+FIRST = Weights(0.5, 0.8)
+
+
+def places(text: str, mark: str) -> set[int]:
+    """Of each mark, counted in the other characters but spaces."""
+    return set(accumulate(map(len, "".join(text.split()).split(mark)[:-1])))
+
+
+def tally(given: str, original: str, output: str) -> tuple[int, int]:
+    kept = places(given, ",")  # inside numbers
+    wanted, found = places(original, ",") - kept, places(output, ",") - kept
+    return len(wanted & found), len(wanted) + len(found)
+
+
+def trial(data: Path, split: str, every: int, stride: int) -> Trial:
+    trees = read_treebank([data / "treebanks" / "masc" / split]).trees[::every]
+    originals = [sentence_from_words(tree.words())[0] for tree in trees]
+    stripped = ([word for word in tree.words() if word != ","] for tree in trees)
+    inputs = [sentence_from_words(words)[0] for words in stripped]
+    return Trial(f"MASC {split}", inputs, originals, tally, [f1("comma F1")], stride)
+
+
+def dev(data: Path) -> Trial:
+    return trial(data, "dev", 2, 2)
+
+
+def run(parser: Parser, data: Path) -> None:
+    for name, model in systems(parser).items():
+        tune("commas", name, model, dev(data), GRID, FIRST)
+        score("commas", name, model, trial(data, "test", 1, 1))

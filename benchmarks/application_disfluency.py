@@ -1,0 +1,56 @@
+"""F1 of the deleted words, taken as a bag, on Disfl-QA and MASC's speech. See applications.py."""
+
+import re
+from collections import Counter
+from pathlib import Path
+
+import numpy as np
+from application_trials import Trial, f1, ratio, score, systems, tune
+from disfluent_data import Pair, edited_pair, masc, questions
+
+from incparse.applications.lattice import Weights
+from incparse.parser import Parser
+
+GRID = np.linspace(0.05, 1, 20), np.linspace(-4, 6, 21), np.linspace(0, 1.2, 7)
+
+
+def words(text: str) -> list[str]:
+    return re.findall(r"\w+(?:'\w+)?", text.lower())
+
+
+def tally(_: str, pair: Pair, output: str) -> tuple[int, int, bool, int]:
+    said = Counter(words(pair.disfluent))
+    wanted, found = said - Counter(words(pair.fluent)), said - Counter(words(output))
+    excused = (found - wanted) & Counter(words(pair.unscored))
+    counted = wanted.total() + found.total() - excused.total()
+    return (wanted & found).total(), counted, words(output) == words(pair.fluent), 1
+
+
+def trial(name: str, pairs: list[Pair], stride: int) -> Trial:
+    inputs = [pair.disfluent for pair in pairs]
+    return Trial(name, inputs, pairs, tally, [f1("word F1")], stride)
+
+
+def from_masc(data: Path, split: str, spoken: bool) -> list[Pair]:
+    return [edited_pair(tree) for tree in masc(data, split, spoken)]
+
+
+def dev(data: Path) -> Trial:
+    """With fluent writing too, so that deleting from it has a cost."""
+    pairs = questions(data, "dev")[::2] + from_masc(data, "dev", True)
+    return trial("Disfl-QA and MASC dev", pairs + from_masc(data, "dev", False)[::4], 2)
+
+
+def run(parser: Parser, data: Path) -> None:
+    fluent = [Pair(pair.disfluent, pair.disfluent) for pair in from_masc(data, "test", False)]
+    tests = [
+        trial("Disfl-QA test", questions(data, "test"), 6),
+        trial("MASC test, EDITED words in speech", from_masc(data, "test", True), 1),
+        trial("MASC test, writing", fluent, 6)._replace(
+            metrics=[ratio("sentences left whole, %", "higher", column=2)]
+        ),
+    ]
+    for name, model in systems(parser).items():
+        tune("disfluency", name, model, dev(data), GRID, Weights())
+        for test in tests:
+            score("disfluency", name, model, test)

@@ -1,0 +1,1 @@
+"""What a parser is good for: the noisy channel, and direct uses of trees."""

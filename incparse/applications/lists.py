@@ -1,0 +1,95 @@
+"""Lists of candidates as people type them and as recognisers write them."""
+
+import json
+import math
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any, NamedTuple
+
+from incparse.errors import InputError
+from incparse.text.tokens import check_length
+
+MOST_CANDIDATES = 200
+_NUMBER = r"[-+−]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
+_SCORED = [  # a plain whole number before a space may be a word, so it takes a tab
+    re.compile(rf"(?P<score>{_NUMBER}) *\t\s*(?P<text>.*)"),
+    re.compile(rf"(?=[-−]|\d*\.\d|0\s)(?P<score>{_NUMBER})(?:[,;]?\s+|[,;]|$)(?P<text>.*)"),
+    re.compile(rf"(?P<text>[^\t]*)\t\s*(?P<score>{_NUMBER})"),
+]
+
+
+class Offer(NamedTuple):
+    text: str
+    score: float = 0.0  # the log score of whatever proposed it; higher is better
+
+
+def lists_from_lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+    """Each list with the line, from 1, where it starts: a JSON line, or lines up to a blank one."""
+    start, block = 0, ""
+    for number, line in enumerate(lines, 1):
+        if block and (_is_json(line) or not line.strip()):
+            yield start, block
+            block = ""
+        if _is_json(line):
+            yield number, line
+        elif line.strip():
+            start = start if block else number
+            block += line
+    if block:
+        yield start, block
+
+
+def offers_from_text(text: str) -> list[Offer]:
+    """One candidate a line, each with a score or none with one; or a JSON object."""
+    offers = _from_json(text) if _is_json(text) else _from_lines(text)
+    if not offers:
+        raise InputError("There are no candidates. Give one on each line.")
+    if len(offers) > MOST_CANDIDATES:
+        raise InputError(
+            f"The list is over the limit of {MOST_CANDIDATES} candidates. "
+            "Leave a blank line between lists."
+        )
+    for offer in offers:
+        check_length(offer.text)
+        if not math.isfinite(offer.score):
+            raise InputError(f"The score {offer.score} is not a finite number.")
+    return offers
+
+
+def _is_json(text: str) -> bool:
+    return re.match(r'\s*\{\s*"', text) is not None
+
+
+def _from_lines(text: str) -> list[Offer]:
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    matches = [
+        next(filter(None, (form.fullmatch(line) for form in _SCORED)), None) for line in lines
+    ]
+    if all(matches):
+        return [Offer(match["text"].strip(), _number(match["score"])) for match in matches if match]
+    if any(match and (match[0][0] in "-−" or "\t" in match[0]) for match in matches):
+        line = lines[matches.index(None)]
+        raise InputError(f"Some candidates have a score, but “{line[:60]}” has none.")
+    return [Offer(line) for line in lines]
+
+
+def _number(typed: str) -> float:
+    return float(typed.replace("−", "-").replace(",", "."))
+
+
+def _from_json(text: str) -> list[Offer]:
+    try:
+        content = {key.lower(): value for key, value in json.loads(text).items()}
+        listed = content.get("hypotheses", content.get("candidates"))
+        if not isinstance(listed, list):
+            raise ValueError("it has no list named hypotheses or candidates")
+        return [_offer(each) for each in listed]
+    except (ValueError, TypeError, OverflowError, RecursionError) as error:
+        raise InputError(f"The JSON cannot be used: {error}.") from error
+
+
+def _offer(item: Any) -> Offer:
+    fields = item if isinstance(item, dict) else {"text": item}
+    if not isinstance(fields.get("text"), str):
+        raise ValueError("a candidate has no text")
+    return Offer(" ".join(fields["text"].splitlines()), float(fields.get("score", 0.0)))

@@ -1,0 +1,157 @@
+"""`incparse apply`: one of the applications, over a file."""
+
+from __future__ import annotations
+
+import json
+import sys
+from collections.abc import Iterator
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+
+import typer
+
+from incparse.applications.registry import TASKS, Task
+from incparse.cli.options import (
+    Beam,
+    Device,
+    Jobs,
+    Model,
+    Scheduler,
+    job_for,
+    load_parser,
+    progress,
+    say,
+    source_name,
+    text_lines,
+)
+from incparse.errors import InputError
+from incparse.jobs.workers import chunks, ordered_map
+from incparse.search.widths import NARROW
+
+if TYPE_CHECKING:
+    from incparse.parser import Parser
+
+_CHARACTERS_AT_ONCE = 30_000
+_TASK_HELP = " ".join(f"{task.name}: {task.summary.lower()}." for task in TASKS.values())
+
+
+class Request(NamedTuple):
+    task: Task
+    parser: Parser
+    trigram: bool
+    as_json: bool
+    options: dict[str, Any]
+
+    def results(self, texts: list[str]) -> list[Any]:
+        if not self.trigram:
+            return self.task.run(texts, self.parser, **self.options)
+        from incparse.language.trigram_files import shipped_trigram
+
+        trees = {"parser": self.parser} if "parser" in self.task.options else {}
+        return self.task.run(texts, shipped_trigram(), **self.options, **trees)
+
+
+class Answer(NamedTuple):
+    line: int
+    output: str  # whole lines
+    refusal: str = ""
+
+
+def apply(
+    task: Annotated[str, typer.Argument(help=_TASK_HELP)],
+    file: Annotated[
+        Path,
+        typer.Argument(
+            help="UTF-8 text, one input a line; - for standard input. For speech and translation, "
+            "one candidate a line and a blank line between lists, or one list a line as JSON."
+        ),
+    ] = Path("-"),
+    model: Model = "default",
+    beam: Beam = NARROW,
+    jobs: Jobs = 1,
+    scheduler: Scheduler = None,
+    device: Device = "cpu",
+    trigram: Annotated[
+        bool, typer.Option("--trigram", help="Let the trigram choose, as a baseline.")
+    ] = False,
+    as_json: Annotated[
+        bool, typer.Option("--json", help="One object a line, with the candidates and scores.")
+    ] = False,
+    length: Annotated[
+        float | None, typer.Option(help="For compress: words to keep, or a share such as 0.5.")
+    ] = None,
+    predicate: Annotated[
+        str | None, typer.Option(help="For extract: only tuples with this predicate.")
+    ] = None,
+) -> None:
+    """Use the parser to rescore, repair, punctuate or shorten text, or to list its tuples."""
+    chosen = TASKS.get(task.lower())
+    if chosen is None:
+        raise InputError(f"There is no task {task}. Choose among {', '.join(TASKS)}.")
+    given = {"length": length, "predicate": predicate}
+    options = {name: value for name, value in given.items() if value is not None}
+    if stray := sorted(options.keys() - chosen.options):
+        raise InputError(f"The task {chosen.name} takes no --{stray[0]}.")
+    parser = load_parser(model, device, scheduler)
+    request = Request(chosen, parser, trigram, as_json, {"beam": beam, **options})
+    request.results([])  # a wrong model or option is refused once, not at every line
+    with job_for(jobs, scheduler) as job:
+        work = chunks(_inputs(chosen, file), lambda item: len(item[1]) + 1, _CHARACTERS_AT_ONCE)
+        done, refused = _write(ordered_map(partial(_answer, request), work, job.workers), file)
+    if not done:
+        raise InputError(f"{source_name(file)} holds no text.")
+    if refused:
+        raise typer.Exit(1)
+
+
+def _inputs(task: Task, file: Path) -> Iterator[tuple[int, str]]:
+    from incparse.applications.lists import lists_from_lines
+
+    lines = text_lines(file)
+    if task.takes_lists:
+        return lists_from_lines(lines)
+    return enumerate((line.removesuffix("\n") for line in lines), 1)
+
+
+def _write(batches: Iterator[list[Answer]], file: Path) -> tuple[int, int]:
+    """Gives the number of inputs, and of those that were refused."""
+    done = refused = 0
+    with progress("Inputs done") as show:
+        for answers in batches:
+            for line, output, refusal in answers:
+                if refusal:
+                    say(f"incparse: {source_name(file)}, line {line}: {refusal}")
+                    refused += 1
+                print(output, end="")
+            sys.stdout.flush()
+            done += len(answers)
+            show(done)
+    return done, refused
+
+
+def _answer(request: Request, work: list[tuple[int, str]]) -> list[Answer]:
+    """A batch with a bad input is halved until that stands alone."""
+    try:
+        results = iter(request.results([text for _, text in work if text.strip()]))
+    except InputError as error:
+        if middle := len(work) // 2:
+            return _answer(request, work[:middle]) + _answer(request, work[middle:])
+        ((line, text),) = work
+        return [Answer(line, _output(request, line, text, None), str(error))]
+    return [
+        Answer(line, _output(request, line, text, next(results) if text.strip() else None))
+        for line, text in work
+    ]
+
+
+def _output(request: Request, line: int, text: str, result: Any) -> str:
+    """A blank or refused input has no result, and a task that rewrites text gives it back."""
+    if request.as_json:
+        content = {"observed": text} if result is None else result.as_json()
+        return json.dumps({"line": line, **content}) + "\n"
+    if request.task.lists_rows:
+        return "".join(f"{line}\t{row}\n" for row in (result.text if result else "").splitlines())
+    if result is None:
+        return "\n" if request.task.takes_lists else f"{text}\n"
+    return f"{result.text}\n"
