@@ -51,7 +51,7 @@ TASKS = {
         Task(
             "compress",
             "Shortens a sentence by dropping constituents",
-            "The old bridge over the river was finally closed on Monday after years of neglect.",
+            "The old man who lived by the sea sold his small boat on Monday.",
             options=("length", "parser"),
         ),
         Task(
@@ -67,7 +67,7 @@ TASKS = {
         Task(
             "extract",
             "Lists predicates with their arguments",
-            "The report, which was written by two students, persuaded the council to close the road.",
+            "The report, which was written by students, persuaded the council to close the road.",
             lists_rows=True,
             options=("predicate",),
         ),
