@@ -1,0 +1,38 @@
+"""Applications: the parser as a language model behind a noisy channel, and uses of its trees."""
+
+import streamlit as st
+
+from incparse.applications.registry import TASKS
+from incparse.ui.application_inputs import typed_input
+from incparse.ui.application_results import show_measured
+from incparse.ui.application_views import show_choice, show_tuples
+from incparse.ui.links import adopt_address
+from incparse.ui.models import choose_model
+from incparse.ui.page import open_page, shown_errors
+
+if open_page("Applications"):
+    adopt_address({"model": str})
+
+with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="medium"):
+    st.markdown(
+        "Something was meant, and a *channel* changed it. The best guess at the source is one that "
+        "the channel could easily have turned into what we see, and that a *language model* finds "
+        "probable. The parser is one such model. A *trigram*, which recalls two words, is another.",
+        width="stretch",
+    )
+    with st.container(width=130):
+        model = choose_model()
+
+tabs = st.tabs(
+    [name.capitalize() for name in TASKS], key="task", on_change="rerun", bind="query-params"
+)
+for tab, task in zip(tabs, TASKS.values(), strict=True):
+    if tab.open:
+        with tab:
+            with shown_errors(stop=False):
+                text = typed_input(task)
+                if task.name == "extract":
+                    show_tuples(text, model)
+                else:
+                    show_choice(task, text, model)
+            show_measured(task.name, model)
