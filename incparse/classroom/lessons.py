@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from incparse.classroom.choosing import over_words, position_of, written_tree
 from incparse.errors import InputError
+from incparse.jobs.decoding import text_from_bytes
 from incparse.locations import home
 from incparse.text.tokenized import Sentence, sentence_from_text
 from incparse.trees.tree import Tree
@@ -51,7 +52,7 @@ def read_lessons() -> tuple[dict[str, Lesson], list[str]]:
     lessons, faults = {}, []
     for folder in folders:
         for file in sorted(folder.iterdir()):
-            if file.suffix.lower() == ".toml":
+            if file.suffix.lower() == ".toml" and not file.name.startswith("."):
                 try:
                     lessons[file.stem] = read_lesson(file)
                 except InputError as error:
@@ -61,10 +62,12 @@ def read_lessons() -> tuple[dict[str, Lesson], list[str]]:
 
 def read_lesson(file: Path) -> Lesson:
     try:
-        return _lesson(tomllib.loads(file.read_text(encoding="utf-8-sig")))
-    except UnicodeDecodeError as error:
-        raise InputError(f"{file.name} is not UTF-8 text; save it as UTF-8") from error
-    except (InputError, tomllib.TOMLDecodeError) as error:
+        text = text_from_bytes(file.read_bytes(), file.name)
+    except OSError as error:
+        raise InputError(f"{file.name}: {error.strerror}") from error
+    try:
+        return _lesson(tomllib.loads(text))
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{file.name}: {error}") from error
 
 

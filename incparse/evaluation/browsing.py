@@ -9,11 +9,13 @@ import pandas as pd
 
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.report import label_confusions, length_band, report, tag_confusions
+from incparse.jobs.pausing import may_pause
 from incparse.text.tokens import plain_form
 
 Topic = tuple[str, ...]  # such as ("genre", "fiction") or ("phrases", "NP", "VP")
 
 NO_PHRASE = "(none)"
+_MOST_LABELS = 200  # along each side of a table of confusions; the most confused are kept
 
 
 class Filters(NamedTuple):
@@ -33,6 +35,7 @@ class Inspection:
         self.places: dict[Topic, list[int]] = defaultdict(list)  # once for each instance
         rows = []
         for place, case in enumerate(run.cases):
+            may_pause()
             for topic in _topics(case):
                 self.places[topic].append(place)
             rows.append(_row(case))
@@ -69,7 +72,7 @@ class Inspection:
         for pair, count in counts.items():
             for side, label in zip(sides, pair, strict=True):
                 side[label] += count
-        gold, proposed = ([label for label, _ in side.most_common()] for side in sides)
+        gold, proposed = ([label for label, _ in side.most_common(_MOST_LABELS)] for side in sides)
         cells = [[counts.get((row, column)) for column in proposed] for row in gold]
         return pd.DataFrame(cells, gold, proposed, dtype=float)
 

@@ -11,6 +11,8 @@ from incparse.evaluation.causes import FirstError
 from incparse.evaluation.mistakes import Mistake, mistakes
 from incparse.evaluation.parseval import Tally, tally
 from incparse.evaluation.ranks import WordRank
+from incparse.jobs.decoding import text_from_bytes
+from incparse.jobs.pausing import may_pause
 from incparse.locations import home
 from incparse.text.tokens import MAX_TOKENS, plain_form
 from incparse.trees.brackets import Malformed, tree_from_string, trees_from_text
@@ -116,13 +118,9 @@ def sampled(run: Run, count: int | None) -> Run:
 
 def with_parses(run: Run, file: str, content: bytes) -> Run:
     """Pair another parser's trees with the gold ones, in order."""
-    try:
-        text = "\n".join(content.decode("utf-8-sig").splitlines())
-    except UnicodeDecodeError as error:
-        raise InputError(f"{file} is not UTF-8 text; save it as UTF-8") from error
     found = [
         (item.line, None) if isinstance(item, Malformed) else (item[0], clean(item[1]))
-        for item in trees_from_text(text, file)
+        for item in trees_from_text(text_from_bytes(content, file), file)
     ]
     parses, by_line = [parse for _, parse in found], dict(found)
     if len(by_line) == len(found) < len(run.cases) == len(content.splitlines()):
@@ -139,6 +137,7 @@ def with_parses(run: Run, file: str, content: bytes) -> Run:
 
 
 def _with_parse(case: Case, parse: Tree | None) -> Case:
+    may_pause()
     bare = case.unparsed()
     if parse is None:
         return replace(bare, failure="no parse")

@@ -5,6 +5,7 @@ import numpy as np
 from incparse.errors import InputError
 from incparse.evaluation.cases import Run
 from incparse.evaluation.report import GROUPINGS, Row, groups, mistake_rows
+from incparse.jobs.pausing import may_pause
 
 RESAMPLES = 2_000
 FEWEST_SENTENCES = 20  # with fewer, a bootstrap interval is too narrow, so none is given
@@ -72,24 +73,29 @@ def _f1(sums: np.ndarray) -> np.ndarray:
     return np.asarray(100 * sums[..., 0] / np.maximum(sums[..., 1], 1))
 
 
-def _difference(counts: np.ndarray) -> Row:
-    """The 95% interval is a paired bootstrap: both runs are scored on each resample."""
+def _interval(counts: np.ndarray) -> list[float]:
+    """At 95%, by a paired bootstrap: both runs are scored on each resample."""
     random, size = np.random.default_rng(0), len(counts)
     draws = (
         np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES)
     )
     flat = counts.reshape(size, -1)
     resampled = _f1(np.array([draw @ flat for draw in draws]).reshape(-1, 2, 2))
-    low, high = np.percentile(resampled[:, 0] - resampled[:, 1], [2.5, 97.5]).tolist()
+    return list(map(float, np.percentile(resampled[:, 0] - resampled[:, 1], [2.5, 97.5])))
+
+
+def _difference(counts: np.ndarray) -> Row:
+    may_pause()
+    low, high = _interval(counts) if len(counts) >= FEWEST_SENTENCES else [None, None]
     first, second = _f1(counts.sum(axis=0)).tolist()
     advantage = _advantages(counts)
     return {
-        "sentences": size,
+        "sentences": len(counts),
         "first_f1": first,
         "second_f1": second,
         "difference": first - second,
-        "low": low if size >= FEWEST_SENTENCES else None,
-        "high": high if size >= FEWEST_SENTENCES else None,
+        "low": low,
+        "high": high,
         "first_wins": int((advantage > 0).sum()),
         "second_wins": int((advantage < 0).sum()),
     }

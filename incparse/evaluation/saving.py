@@ -1,6 +1,7 @@
 """A run as one JSON file. It holds what the parser did; scores are worked out on opening."""
 
 import json
+import re
 from dataclasses import fields
 from typing import Any
 
@@ -9,9 +10,12 @@ from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.causes import Cause, FirstError
 from incparse.evaluation.ranks import WordRank
 from incparse.jobs.decoding import values_from_json
+from incparse.jobs.pausing import may_pause
 from incparse.text.tokens import MAX_TOKENS
 
 FORMAT = "incparse run 1"
+
+_LARGEST = 10**9  # of any count
 
 
 def is_saved_run(file: object) -> bool:
@@ -26,42 +30,56 @@ def json_from_run(run: Run) -> str:
 def run_from_json(file: str, content: bytes) -> Run:
     try:
         saved = values_from_json(content)
-        if saved["format"] != FORMAT or not saved["cases"]:
+        if saved["format"] == FORMAT:
+            return _run(saved)
+        if not re.fullmatch(r"incparse run \d+", saved["format"]):
             raise ValueError(saved["format"])
-        return Run(
-            parser=str(saved["parser"]),
-            cases=[case_from_json(each) for each in saved["cases"]],
-            model_hash=str(saved["model_hash"]),
-            beam=int(saved["beam"]),
-            gold_tags=bool(saved["gold_tags"]),
-            malformed=[str(each) for each in saved["malformed"]],
-            sampled_from=int(saved["sampled_from"]),
-        )
-    except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
+    except (KeyError, TypeError, ValueError, RecursionError) as error:
         raise InputError(
             f"{file} is not a saved run, or is damaged. Make one with `incparse evaluate --save`."
         ) from error
+    raise InputError(f"{file} has the format {saved['format']!r}; upgrade incparse to open it")
+
+
+def _run(saved: dict[str, Any]) -> Run:
+    if not saved["cases"]:
+        raise ValueError("there is no sentence")
+    return Run(
+        parser=str(saved["parser"]),
+        cases=[case_from_json(each) for each in saved["cases"]],
+        model_hash=str(saved["model_hash"]),
+        beam=_count(saved["beam"]),
+        gold_tags=bool(saved["gold_tags"]),
+        malformed=[str(each) for each in saved["malformed"]],
+        sampled_from=_count(saved["sampled_from"]),
+    )
 
 
 def _values(record: Run | Case) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
+def _count(value: object) -> int:
+    if not isinstance(value, int) or not 0 <= value <= _LARGEST:
+        raise ValueError("a count is out of range")
+    return value
+
+
 def case_from_json(saved: dict[str, Any]) -> Case:
+    may_pause()
     error = saved["first_error"]
     if error is not None:
         cause, word, rank, parted, wrong_anchor, search_error = error
-        error = FirstError(
-            Cause(cause), int(word), int(rank), int(parted), bool(wrong_anchor), bool(search_error)
-        )
+        word, rank, parted = map(_count, (word, rank, parted))
+        error = FirstError(Cause(cause), word, rank, parted, bool(wrong_anchor), bool(search_error))
     case = Case(
         **{name: str(saved[name]) for name in ("file", "genre", "gold", "parse", "failure")},
-        line=int(saved["line"]),
-        ranks=tuple(WordRank(*map(int, rank)) for rank in saved["ranks"]),
+        line=_count(saved["line"]),
+        ranks=tuple(WordRank(*map(_count, rank)) for rank in saved["ranks"]),
         first_error=error,
     )
     length = len(case.words)
-    if error and not 0 <= error.parted <= length >= error.word >= 0:
+    if error and max(error.parted, error.word) > length:
         raise ValueError("the first error is outside its sentence")
     if len(case.ranks) not in (0, length) or bool(case.parse) == bool(case.failure):
         raise ValueError("the ranks do not fit the sentence, or it both parsed and failed")

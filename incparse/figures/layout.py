@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
+from incparse.jobs.decoding import printable
 from incparse.trees.tree import Span, Tree
 
 FONT_SIZE = 16
@@ -42,6 +43,9 @@ class Node:
     role: Role = Role.PLAIN
     parent: int | None = None  # its place in the drawing
     span: Span | None = None  # None for words and captions
+
+    def __post_init__(self) -> None:
+        self.text = printable(self.text)
 
 
 class Drawing(NamedTuple):

@@ -7,5 +7,8 @@ ON_PAUSE: ContextVar[Callable[[], object]] = ContextVar("on_pause", default=lamb
 
 
 def may_pause() -> None:
-    """Call this in any long loop, with no lock held. It does nothing unless ON_PAUSE is set."""
+    """Call this in any long loop. It does nothing unless ON_PAUSE is set.
+
+    No lock may be held, and in Python 3.11 a cached_property holds one.
+    """
     ON_PAUSE.get()()

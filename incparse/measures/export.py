@@ -7,10 +7,12 @@ from itertools import chain
 from typing import BinaryIO, TextIO
 
 from incparse.errors import InputError
+from incparse.jobs.decoding import printable
+from incparse.jobs.pausing import may_pause
 from incparse.measures.columns import Value
+from incparse.text.tables import XLSX_ROWS
 
 MISSING = "NA"
-XLSX_ROWS = 1_048_576
 
 # What a spreadsheet would run. Labels and words such as "+wh", "-5", "=" and "@jo" are not that.
 _FORMULA = re.compile(r"\s*(?:=.|[-+@][^(|]*[(|])", re.DOTALL)
@@ -32,7 +34,7 @@ def _inert(value: Value) -> Value:
 def write_workbook(file: BinaryIO, header: Sequence[str], rows: Rows) -> None:
     """Text is stored as text, so a spreadsheet shows "01" and "=1" as they were typed."""
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.cell.cell import WriteOnlyCell
 
     book = Workbook(write_only=True)
     sheet = book.create_sheet("measures")
@@ -40,11 +42,12 @@ def write_workbook(file: BinaryIO, header: Sequence[str], rows: Rows) -> None:
     def cell(value: Value) -> object:
         if not isinstance(value, str):
             return value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub("\ufffd", value))
+        text = WriteOnlyCell(sheet, printable(value))
         text.data_type = "s"
         return text
 
     for number, row in enumerate(chain([header], rows), 1):
+        may_pause()
         if number > XLSX_ROWS:
             raise InputError(f"A workbook holds at most {XLSX_ROWS:,} rows; write CSV instead.")
         sheet.append([cell(value) for value in row])

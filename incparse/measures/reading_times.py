@@ -1,6 +1,7 @@
 """Reading times, matched to the rows of a table of measures."""
 
 from collections.abc import Sequence
+from itertools import islice
 from typing import BinaryIO
 
 import numpy as np
@@ -10,11 +11,16 @@ from incparse.errors import InputError
 from incparse.text.stimuli import read_table
 from incparse.text.tables import column_key
 
+MAX_ROWS, MAX_CELLS = 1_000_000, 10_000_000
+
 
 def read_times(file: BinaryIO, name: str, known: Sequence[str]) -> pd.DataFrame:
     """Text cells. A column that is one of the `known` ones, apart from case, takes its name."""
     table = read_table(file, name, known)
-    rows = list(table.rows)
+    most = min(MAX_ROWS, MAX_CELLS // max(len(table.columns), 1))
+    rows = list(islice(table.rows, most + 1))
+    if len(rows) > most:
+        raise InputError(f"{name} has over {most:,} rows. Give each word's mean time instead.")
     if not rows:
         raise InputError(f"{name} has no rows")
     if bad := next((row for row in rows if row.problem), None):

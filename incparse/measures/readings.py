@@ -10,6 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from incparse.jobs.pausing import may_pause
 from incparse.trees.tree import Label, Tree
 
 if TYPE_CHECKING:
@@ -68,6 +69,7 @@ class Readings:
 
     def of(self, beam: Sequence[Hypothesis]) -> list[Reading]:
         """The beam's readings, most probable first."""
+        may_pause()
         groups: dict[Key, list[int]] = {}
         for place, hypothesis in enumerate(beam):
             groups.setdefault(self.key(hypothesis.root), []).append(place)

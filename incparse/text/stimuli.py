@@ -58,9 +58,8 @@ def read_stimuli(file: BinaryIO, name: str, layout: Layout) -> Stimuli:
         return replace(stimuli, notes=notes + stimuli.notes)
     first, lines = _lines(file, name)
     if delimiter := _delimiter(first, suffix, layout):
-        table = tables.table_from_rows(
-            tables.delimited_rows(lines, delimiter), _header_names(layout)
-        )
+        rows = tables.delimited_rows(lines, delimiter)
+        table = tables.table_from_rows(rows, name, _header_names(layout))
         return stimuli_from_table(table, name, layout)
     return stimuli_from_lines(lines, name, layout)
 
@@ -72,7 +71,7 @@ def read_table(file: BinaryIO, name: str, names: Iterable[str]) -> Table:
         return _sheet(file, name, layout)[0]
     first, lines = _lines(file, name)
     rows = tables.delimited_rows(lines, _delimiter(first, ".csv", layout) or ",")
-    return tables.table_from_rows(rows, _header_names(layout))
+    return tables.table_from_rows(rows, name, _header_names(layout))
 
 
 def _lines(file: BinaryIO, name: str) -> tuple[list[str], Iterator[str]]:
@@ -123,7 +122,7 @@ def stimuli_from_lines(lines: Iterable[str], name: str, layout: Layout) -> Stimu
 def _sheet(file: BinaryIO, name: str, layout: Layout) -> tuple[Table, list[str]]:
     """The sheet that is meant, and a note that says which if there were several."""
     sheets = {
-        title: tables.table_from_rows(rows, _header_names(layout))
+        title: tables.table_from_rows(rows, name, _header_names(layout))
         for title, rows in tables.workbook_rows(file, name).items()
     }
     if layout.sheet:

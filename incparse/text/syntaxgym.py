@@ -1,15 +1,16 @@
 """SyntaxGym test suites: items whose conditions are made of regions, and predictions about them."""
 
-import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 from incparse.errors import InputError
+from incparse.jobs.decoding import values_from_json
 from incparse.text.formulas import Formula
-from incparse.text.stimulus import Stimuli, Stimulus, stimulus_from_regions
+from incparse.text.stimulus import Cells, Stimuli, Stimulus, stimulus_from_regions
 
 COLUMNS = ("suite", "item", "condition", "region_name")
+MAX_REGION, MAX_REGIONS = 1_000, 500_000  # in a sentence, and in a suite
 
 
 class Item(NamedTuple):
@@ -43,14 +44,11 @@ def _reading(place: str) -> Iterator[None]:
 
 def read_suite(content: bytes, file: str) -> Suite:
     with _reading(file):
-        data = json.loads(content)
+        data = values_from_json(content)
         meta = data.get("meta", {})
         name = str(meta.get("name") or file)
-        region_names = data.get("region_meta", {})
-        items, predictions = [], []
-        for position, item in enumerate(data["items"], 1):
-            with _reading(f"item {position}"):
-                items.append(_item(item, position, name, region_names))
+        region_names = {key: str(each) for key, each in data.get("region_meta", {}).items()}
+        items, predictions = list(_items(data["items"], name, region_names)), []
         if not items:
             raise InputError("the suite has no items")
         for position, prediction in enumerate(data.get("predictions", []), 1):
@@ -60,29 +58,36 @@ def read_suite(content: bytes, file: str) -> Suite:
         return Suite(name, file, str(meta.get("metric", "sum")), predictions, items)
 
 
-def _item(item: Any, position: int, suite: str, region_names: dict[str, str]) -> Item:
-    number = str(item.get("item_number", position))
-    conditions = {}
-    for condition in item["conditions"]:
-        name = str(condition["condition_name"])
-        if name in conditions:
-            raise InputError(f"the condition {name!r} appears twice")
-        contents = _contents(condition["regions"])
-        stimulus = stimulus_from_regions(contents, position)
-        regions = [
-            region._replace(cells=(suite, number, name, str(region_names.get(str(index), ""))))
-            for index, region in enumerate(stimulus.regions, 1)
-        ]
-        words = [
-            word._replace(cells=regions[stimulus.region_at(word.start)].cells)
-            for word in stimulus.words
-        ]
-        conditions[name] = stimulus._replace(words=words, regions=regions)
-    return Item(number, conditions)
+def _items(items: Any, suite: str, region_names: dict[str, str]) -> Iterator[Item]:
+    room = MAX_REGIONS
+    for position, given in enumerate(items, 1):
+        with _reading(f"item {position}"):
+            item = Item(str(given.get("item_number", position)), {})
+            for condition in given["conditions"]:
+                name, contents = str(condition["condition_name"]), _contents(condition["regions"])
+                if name in item.conditions:
+                    raise InputError(f"the condition {name!r} appears twice")
+                if (room := room - len(contents)) < 0:
+                    raise InputError(f"the suite has over {MAX_REGIONS:,} regions; divide it")
+                stimulus = stimulus_from_regions(contents, position)
+                item.conditions[name] = _named(stimulus, (suite, item.number, name), region_names)
+        yield item
+
+
+def _named(stimulus: Stimulus, cells: Cells, region_names: dict[str, str]) -> Stimulus:
+    regions = [
+        region._replace(cells=(*cells, region_names.get(str(index), "")))
+        for index, region in enumerate(stimulus.regions, 1)
+    ]
+    words = [
+        word._replace(cells=regions[stimulus.region_at(word.start)].cells)
+        for word in stimulus.words
+    ]
+    return stimulus._replace(words=words, regions=regions)
 
 
 def _contents(regions: list[Any]) -> list[str]:
     by_number = {int(region["region_number"]): region["content"].strip() for region in regions}
-    if len(by_number) != len(regions) or not 1 <= min(by_number) <= max(by_number) <= 1000:
-        raise InputError("regions must have different numbers, from 1 to 1,000")
+    if len(by_number) != len(regions) or not 1 <= min(by_number) <= max(by_number) <= MAX_REGION:
+        raise InputError(f"regions must have different numbers, from 1 to {MAX_REGION:,}")
     return [by_number.get(number, "") for number in range(1, max(by_number) + 1)]

@@ -9,9 +9,15 @@ from itertools import chain, islice
 from typing import Any, BinaryIO, NamedTuple
 
 from incparse.errors import InputError
+from incparse.jobs.pausing import may_pause
 from incparse.text.stimulus import NOT_UTF8, Cells
+from incparse.trees.archives import uncompressed
 
 SAMPLE_ROWS = 200
+MAX_COLUMNS = 1_000
+MAX_SHEETS = 100
+XLSX_ROWS, _XLSX_CHARACTERS = 1_048_576, 32_767  # Excel's limits on a sheet and on a cell
+_MOST_DIGITS = 30  # to which a number is padded
 _TITLE_ROWS = 30  # how far down the header may lie
 _STOPS = (".", "!", "?")
 _CELL_LINES = 50  # how many lines a quoted cell may span
@@ -125,19 +131,32 @@ def workbook_rows(file: BinaryIO, name: str) -> dict[str, Iterator[Row]]:
     """The rows of each visible sheet."""
     import openpyxl
 
-    def rows(sheet: Any) -> Iterator[Row]:
-        sheet.reset_dimensions()  # some programs record them wrongly
-        try:
-            for number, cells in enumerate(sheet.iter_rows(), 1):
-                yield Row(number, tuple(map(_text_of_cell, cells)))
-        except Exception as error:
-            raise InputError(f"{name}: the sheet {sheet.title!r} is damaged") from error
-
+    plain = uncompressed(name, file.read())
     try:
-        sheets = openpyxl.load_workbook(file, read_only=True, data_only=True).worksheets
-    except Exception as error:  # openpyxl lets through whatever zipfile and its XML parser raise
+        sheets = openpyxl.load_workbook(plain, read_only=True, data_only=True).worksheets
+    except Exception as error:  # openpyxl lets through whatever its XML parser raises
         raise InputError(f"{name} is not an xlsx workbook, or is damaged") from error
-    return {sheet.title: rows(sheet) for sheet in sheets if sheet.sheet_state == "visible"}
+    visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
+    if not 1 <= len(visible) <= MAX_SHEETS:
+        raise InputError(f"{name} must show 1 to {MAX_SHEETS} sheets, not {len(visible):,}")
+    return {sheet.title: _sheet_rows(sheet, name) for sheet in visible}
+
+
+def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
+    sheet.reset_dimensions()  # some programs record them wrongly
+    place = f"{name}: the sheet {sheet.title[:40]!r}"
+    try:
+        for number, cells in enumerate(sheet.iter_rows(), 1):
+            texts = tuple(map(_text_of_cell, cells))
+            if any(texts[MAX_COLUMNS:]):
+                raise InputError(f"{place} has over {MAX_COLUMNS:,} columns in row {number}")
+            if number > XLSX_ROWS or max(map(len, texts), default=0) > _XLSX_CHARACTERS:
+                raise ValueError("no spreadsheet holds this")
+            yield Row(number, texts[:MAX_COLUMNS])
+    except InputError:
+        raise
+    except Exception as error:
+        raise InputError(f"{place} is damaged") from error
 
 
 def _text_of_cell(cell: Any) -> str:
@@ -150,20 +169,28 @@ def _text_of_cell(cell: Any) -> str:
         return value.date().isoformat()
     if isinstance(value, int | float) and value % 1 == 0:
         digits = 0 if cell.number_format.strip("0") else len(cell.number_format)  # "00" shows 01
-        return str(int(value)).zfill(digits)
+        return str(int(value)).zfill(min(digits, _MOST_DIGITS))
     return str(value)
 
 
-def table_from_rows(rows: Iterable[Row], names: Collection[str]) -> Table:
+def table_from_rows(rows: Iterable[Row], file: str, names: Collection[str]) -> Table:
     """Pass over titles and blank rows. The header is best known by one of `names`."""
-    filled = (row for row in rows if any(cell.strip() for cell in row.cells))
+    filled = filter(_is_filled, rows)
     first = list(islice(filled, SAMPLE_ROWS))
     header, start = _header(first, names)
+    if any(header[MAX_COLUMNS:]):
+        raise InputError(f"{file}, line {first[start - 1].line}: over {MAX_COLUMNS:,} columns")
+    header = header[:MAX_COLUMNS]
     body = (
         _fitted(row, len(header)) for row in chain(first[start:], filled) if row.cells != header
     )
     sample = list(islice(body, SAMPLE_ROWS))
     return Table(distinct_names(header), sample, chain(sample, body))
+
+
+def _is_filled(row: Row) -> bool:
+    may_pause()
+    return any(cell.strip() for cell in row.cells)
 
 
 def _header(rows: list[Row], names: Collection[str]) -> tuple[Cells, int]:
@@ -209,11 +236,11 @@ def _fitted(row: Row, width: int) -> Row:
 def distinct_names(header: Iterable[str]) -> Cells:
     """A blank name becomes column_5, and a repeated one Answer_2."""
     names: dict[str, None] = {}
+    copies: Counter[str] = Counter()
     for position, cell in enumerate(header, 1):
         name = stem = cell.strip() or f"column_{position}"
-        copy = 1
         while name in names:
-            copy += 1
-            name = f"{stem}_{copy}"
+            copies[stem] += 1
+            name = f"{stem}_{copies[stem] + 1}"
         names[name] = None
     return tuple(names)

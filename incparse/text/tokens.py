@@ -7,12 +7,12 @@ when it ends the sentence, and "fell." gives its stop up even when more words fo
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import lru_cache
 from typing import NamedTuple
 
 import regex
 
 from incparse.errors import InputError
+from incparse.jobs.caching import cached_by_word
 from incparse.text.abbreviations import is_abbreviation, word_set
 from incparse.trees.tree import unescape
 
@@ -120,7 +120,7 @@ def _completes_word(piece: str, tokens: list[Token], in_single_quotes: bool) -> 
     return piece in ("'", "’") and not in_single_quotes and tokens[-1].text.endswith("in")
 
 
-@lru_cache(maxsize=1 << 15)
+@cached_by_word
 def _pieces(word: str) -> tuple[str, ...]:
     """One typed word, cut wherever the context could call for a cut."""
     return tuple(part for piece in _PIECE.finditer(word) for part in _uncontracted(piece[0]))

@@ -6,9 +6,11 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from incparse.errors import InputError
+from incparse.jobs.pausing import may_pause
 from incparse.trees.tree import Tree, unescape
 
 MAX_DEPTH = 5_000
+MAX_NODES = 30_000
 
 _TOKEN = re.compile(r"[()]|[^\s()]+")
 _OPENS_WRAPPER = re.compile(r"\s*\(\s*(\(|(TOP|ROOT)\b)")
@@ -39,9 +41,13 @@ def trees_from_text(text: str, file: str) -> Iterator[tuple[int, Tree] | Malform
     for number, (line, block) in enumerate(blocks, 1):
         if number == len(blocks) and _balance(block) > 0:
             raise InputError(f"{file} stops in the middle of the tree that starts on line {line}")
+        trees = []
         try:
-            trees = list(_trees(block))
+            for tree in _trees(block):
+                may_pause()
+                trees.append(tree)
         except InputError as error:
+            may_pause()
             yield Malformed(file, line, str(error))
         else:
             yield from ((line, tree) for tree in trees)
@@ -85,8 +91,12 @@ def _blocks(text: str) -> list[tuple[int, str]]:
 def _trees(text: str) -> Iterator[Tree]:
     """Words between trees (titles, comments) are passed over."""
     open_nodes: list[tuple[list[str], list[Tree]]] = []
+    size = 0
     for token in _TOKEN.findall(text):
         if token == "(":
+            size = size + 1 if open_nodes else 1
+            if size > MAX_NODES:
+                raise InputError(f"the tree has over {MAX_NODES:,} nodes")
             if len(open_nodes) == MAX_DEPTH:
                 raise InputError(f"the tree is nested over {MAX_DEPTH:,} levels deep")
             open_nodes.append(([], []))

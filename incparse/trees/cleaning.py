@@ -1,7 +1,6 @@
 """Reduce a treebank's tree to the words that a reader sees and plain labels."""
 
 import re
-from functools import lru_cache
 
 from incparse.trees.tree import Label, Tree
 
@@ -56,10 +55,9 @@ def clean(tree: Tree) -> Tree | None:
     return roots[0] if roots else None
 
 
-@lru_cache(maxsize=4096)
 def _plain_label(label: Label) -> Label:
     """NP-SBJ-1, NP=2 and ADVP|PRT lose their suffixes; -LRB- keeps its dashes."""
-    match = _PLAIN_LABEL.match(label)
+    match = None if label.isalpha() else _PLAIN_LABEL.match(label)
     return match.group() if match else label
 
 

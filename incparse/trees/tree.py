@@ -101,9 +101,17 @@ class Tree(NamedTuple):
 
     def __str__(self) -> str:
         """Bracketed, on one line."""
-        bracketed: str = self.fold(
-            lambda node, children: f"({node.label} {' '.join(children) or escape(node.word)})"
-        )
+        parts: list[str] = []
+        waiting: list[Tree | None] = [self]  # None closes a phrase
+        while waiting:
+            if (node := waiting.pop()) is None:
+                parts.append(")")
+            elif node.children:
+                parts.append(f" ({node.label}")
+                waiting += [None, *node.children[::-1]]
+            else:
+                parts.append(f" ({node.label} {escape(node.word)})")
+        bracketed = "".join(parts)[1:]
         return bracketed.replace("\\)", "\\ )")  # nltk would take the bracket to be escaped
 
     def __repr__(self) -> str:

@@ -7,6 +7,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from incparse.errors import InputError
+from incparse.jobs.decoding import text_from_bytes
+from incparse.jobs.pausing import may_pause
 from incparse.trees.archives import files_in_zip
 from incparse.trees.brackets import Malformed, trees_from_text
 from incparse.trees.cleaning import clean
@@ -39,12 +41,9 @@ class Treebank:
             for name, member in files_in_zip(file, content, SUFFIXES):
                 self.add(name, member)
             return
-        try:
-            text = content.decode("utf-8-sig")
-        except UnicodeDecodeError as error:
-            raise InputError(f"{file} is not UTF-8 text; save it as UTF-8") from error
         self.hashes[file] = sha256(content).hexdigest()
-        for item in trees_from_text(text.replace("\r\n", "\n").replace("\r", "\n"), file):
+        for item in trees_from_text(text_from_bytes(content, file), file):
+            may_pause()
             if isinstance(item, Malformed):
                 self.malformed.append(item)
             elif tree := clean(item[1]):
@@ -56,7 +55,7 @@ def treebank_files(paths: Iterable[Path]) -> list[Path]:
     files = []
     for path in paths:
         if path.is_dir():
-            found = [file for file in sorted(path.rglob("*")) if file.suffix.lower() in SUFFIXES]
+            found = sorted(filter(_is_treebank_file, path.rglob("*")))
             if not found:
                 raise InputError(f"{path} holds no treebank file ({', '.join(SUFFIXES)})")
             files += found
@@ -65,6 +64,11 @@ def treebank_files(paths: Iterable[Path]) -> list[Path]:
         else:
             raise InputError(f"{path}: no such file or folder")
     return files
+
+
+def _is_treebank_file(path: Path) -> bool:
+    """Not the hidden copies that macOS leaves on other file systems."""
+    return path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and not path.is_dir()
 
 
 def read_treebank(paths: Iterable[Path]) -> Treebank:

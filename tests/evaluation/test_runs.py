@@ -162,7 +162,7 @@ def test_a_zip_reads_like_its_folder():
 @pytest.mark.parametrize(
     ("content", "message"),
     [
-        (zipped({"1.mrg": RAIN})[:-30], "cannot be read as a zip"),
+        (zipped({"1.mrg": RAIN})[:-30], "is not a zip, or is damaged"),
         (zipped({"notes.txt": RAIN}), "holds no treebank file"),
         (zipped({"1.mrg": RAIN[:-3]}), "trees.zip/1.mrg stops in the middle"),
         (zipped({"1.mrg": " " * 1_000_001}), "unpacks to over 1 MB"),
