@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from itertools import accumulate, chain, groupby
 from math import log
 from typing import Any, NamedTuple, Protocol, runtime_checkable
@@ -12,6 +11,7 @@ from typing import Any, NamedTuple, Protocol, runtime_checkable
 from incparse.applications.decoder import COUNT, decode
 from incparse.applications.lattice import Lattice, Result, Weights
 from incparse.applications.tuning import weights_for
+from incparse.jobs.caching import cached_by_word
 from incparse.language.model import END, LanguageModel
 from incparse.text.sentences import sentence_lengths
 from incparse.text.tokens import Token, check_length, split_at_spaces, tokenize
@@ -84,7 +84,7 @@ def rarity(tokens: Iterable[str]) -> float:
     return sum(_word_rarity(token.lower()) for token in tokens if any(map(str.isalnum, token)))
 
 
-@lru_cache(maxsize=1 << 16)
+@cached_by_word
 def _word_rarity(word: str) -> float:
     from wordfreq import word_frequency
 

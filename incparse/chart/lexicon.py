@@ -2,11 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping
-from functools import lru_cache
 
 import numpy as np
 
 from incparse.chart.choices import Symbols
+from incparse.jobs.caching import cached_by_word
 from incparse.text.tokens import plain_form
 from incparse.trees.tree import Label
 
@@ -33,7 +33,7 @@ class Lexicon:
                     self._by_clue[clue][tag] += 1
         self._tokens = totals.total()
         self._tag_shares = self._vector(totals) / self._tokens
-        self.fit = lru_cache(maxsize=1 << 15)(self._fit)
+        self.fit = cached_by_word(self._fit)
 
     def log_frequency(self, word: str) -> float:
         """log p(token). One never seen counts as half a sighting, whatever its spelling."""

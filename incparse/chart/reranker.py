@@ -16,6 +16,7 @@ import numpy as np
 from incparse.chart.features import Surface, features_at
 from incparse.chart.sites import differing_sites
 from incparse.errors import InputError
+from incparse.jobs.decoding import bytes_from_xz
 from incparse.jobs.files import whole_file
 from incparse.locations import RERANKER
 from incparse.models.folder import DAMAGE, Card, compact_json, damaged
@@ -95,7 +96,7 @@ def read_weights(folder: Path) -> dict[str, float]:
             "seen: incparse train TREEBANK --kind reranker --start-from MODEL -o FOLDER"
         )
     try:
-        content = json.loads(lzma.decompress((folder / RERANKER).read_bytes()))
+        content = json.loads(bytes_from_xz((folder / RERANKER).read_bytes()))
         if content["format_version"] != FORMAT_VERSION:
             raise InputError(f"{folder / RERANKER} has a newer format; upgrade incparse to open it")
         return {name: float(weight) for name, weight in content["weights"].items()}

@@ -13,6 +13,7 @@ from incparse.chart.choices import Choice, Symbols
 from incparse.chart.lexicon import TagCounts
 from incparse.chart.pcfg import Pcfg
 from incparse.chart.smoothing import DISTRIBUTIONS, Tallies, Tally
+from incparse.jobs.decoding import bytes_from_xz
 from incparse.locations import shipped_parsers
 from incparse.models.folder import (
     DAMAGE,
@@ -60,8 +61,8 @@ def save_pcfg(
 def load_pcfg(folder: Path) -> Pcfg:
     try:
         check_files(folder, [VOCABULARY, COUNTS])
-        vocabulary = json.loads(lzma.decompress((folder / VOCABULARY).read_bytes()))
-        arrays = load(lzma.decompress((folder / COUNTS).read_bytes()))
+        vocabulary = json.loads(bytes_from_xz((folder / VOCABULARY).read_bytes()))
+        arrays = load(bytes_from_xz((folder / COUNTS).read_bytes()))
         symbols = Symbols(*(vocabulary[key] for key in ("phrases", "tags", "forms", "heads")))
         tallies = {name: _tally(name, arrays) for name in DISTRIBUTIONS}
         return Pcfg(symbols, tallies, vocabulary["tag_counts"])

@@ -2,19 +2,22 @@
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import TypeVar
+from typing import Concatenate, ParamSpec, TypeVar
 
 Result = TypeVar("Result")
+More = ParamSpec("More")
 
 _WORDS, _LONGEST = 1 << 16, 30
 
 
-def cached_by_word(function: Callable[[str], Result]) -> Callable[[str], Result]:
+def cached_by_word(
+    function: Callable[Concatenate[str, More], Result],
+) -> Callable[Concatenate[str, More], Result]:
     """Long strings are not kept: a visitor could fill a server's memory with them."""
-    cached = lru_cache(_WORDS)(function)
+    cached: Callable[..., Result] = lru_cache(_WORDS)(function)
 
     @wraps(function)
-    def recall(word: str) -> Result:
-        return cached(word) if len(word) <= _LONGEST else function(word)
+    def recall(word: str, /, *more: More.args, **named: More.kwargs) -> Result:
+        return (cached if len(word) <= _LONGEST else function)(word, *more, **named)
 
     return recall

@@ -2,10 +2,13 @@
 
 import io
 import json
+import lzma
 import re
 from typing import Any
 
 from incparse.errors import InputError
+
+MAX_XZ_MB = 500
 
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
@@ -23,6 +26,15 @@ def values_from_json(content: bytes) -> Any:
     values = json.loads(content)
     json.dumps(values, ensure_ascii=False).encode()  # JSON can spell half a character: "\ud800"
     return values
+
+
+def bytes_from_xz(content: bytes) -> bytes:
+    """Raises ValueError or LZMAError."""
+    unpacker = lzma.LZMADecompressor()
+    unpacked = unpacker.decompress(content, MAX_XZ_MB * 1_000_000)
+    if not unpacker.eof:
+        raise ValueError(f"it is cut short, or unpacks to over {MAX_XZ_MB} MB")
+    return unpacked
 
 
 def printable(text: str) -> str:

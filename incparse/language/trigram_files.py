@@ -11,6 +11,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from incparse.errors import InputError
+from incparse.jobs.decoding import bytes_from_xz
 from incparse.jobs.files import whole_file
 from incparse.language.kneser_ney import Arrays, Table, table_from_arrays
 from incparse.language.trigram import Spelling, Trigram
@@ -47,7 +48,7 @@ def save_trigram(file: Path, trigram: Trigram, sources: dict[str, str]) -> None:
 
 def load_trigram(file: Path) -> Trigram:
     try:
-        stored = load(lzma.decompress(file.read_bytes()))
+        stored = load(bytes_from_xz(file.read_bytes()))
         arrays = {name: _from_planes(values) for name, values in stored.items()}
         card = json.loads(arrays["card"].astype(np.uint8).tobytes())
         if card["format_version"] != FORMAT_VERSION:
