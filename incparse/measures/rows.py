@@ -17,7 +17,7 @@ from incparse.text.tokens import Token, plain_form
 
 OK = "ok"
 DECIMALS = 6
-TREES_AT_ONCE = 100_000  # words times the beam; each takes about 1 kB
+TREES_AT_ONCE = 50_000  # words times the beam; each takes about 1 kB
 RAREST = 1.0  # on the Zipf scale, where wordfreq's list ends
 
 

@@ -46,7 +46,7 @@ def follow_menu(sentence: Sentence, model: str) -> None:
 def _follow(choice: Choice | None, sentence: Sentence) -> None:
     """A pasted tree with other words brings its own sentence."""
     st.session_state["follow menu"] = False
-    with shown_errors(stop=False):
+    with shown_errors(stop=False), st.spinner("Finding that reading…"):
         tree = choice() if choice else None
         if tree and not _fits(tree, sentence):
             set_text(sentence_from_tokens(tree.words()).text)
