@@ -52,7 +52,7 @@ def shortenings(
     by_length: dict[int, list[Shortening]] = defaultdict(list)
     clauses = [root, *filter(None, [reported_clause(root)])]
     for clause in clauses:
-        for size, found in _within(clause, words, count, optionality).items():
+        for size, found in _within(clause, words, length, count, optionality).items():
             by_length[size] += [Shortening(score - log(len(clauses)), it) for score, it in found]
     sizes = [size for size in by_length if size] or [0]
     nearest = min(sizes, key=lambda size: (size > length, abs(size - length)))
@@ -78,7 +78,7 @@ def reported_clause(root: Phrase) -> Phrase | None:
 
 
 def _within(
-    clause: Phrase, words: list[range], count: int, optionality: Optionality
+    clause: Phrase, words: list[range], length: int, count: int, optionality: Optionality
 ) -> dict[int, list[tuple[float, int]]]:
     """Word by word, the best scores and their kept words, for each number of words kept."""
     word_of = {token: number for number, word in enumerate(words) for token in word}
@@ -101,8 +101,9 @@ def _within(
     paths: dict[int, dict[int, list[tuple[float, int]]]] = defaultdict(lambda: defaultdict(list))
     paths[span.start][0] = [(0.0, 0)]
     for word in span:
-        for size, found in paths.pop(word, {}).items():
-            best = sorted(found, reverse=True)[:count]
+        here = paths.pop(word)
+        for size in [size for size in here if size <= length] or [min(here)]:
+            best = sorted(here[size], reverse=True)[:count]
             paths[word + 1][size + 1] += [(at + keeping[word], it | 1 << word) for at, it in best]
             for end, score in drops[word]:
                 paths[end][size] += [(at + score, kept) for at, kept in best]

@@ -48,9 +48,16 @@ def written(sentence: Sentence, places: list[int], first_word: int) -> tuple[str
         texts[opening] = texts[opening][0].upper() + texts[opening][1:]
     parts = texts[:1]
     for before, place, text in zip(places, places[1:], texts[1:], strict=False):
-        leans_left = tokens[place - 1].end == tokens[place].start and not text[0].isalnum()
-        leans_right = tokens[before].end == tokens[before + 1].start and (
-            place == before + 1 or parts[-1].strip() in ("(", "[", "{", '"', "“", "‘")
-        )
-        parts.append(" " * (not (leans_left or leans_right)) + text)
+        joined = tokens[place - 1].end == tokens[place].start
+        if place > before + 1:
+            closes = joined and not text[0].isalnum() and not _opens(sentence, place)
+            joined = closes or _opens(sentence, before)
+        parts.append(" " * (not joined) + text)
     return "".join(parts), texts
+
+
+def _opens(sentence: Sentence, place: int) -> bool:
+    """Whether the token is a mark at the front of a typed word."""
+    end = sentence.tokens[place].end
+    so_far = sentence.text[:end].rsplit(maxsplit=1)[-1]
+    return bool(sentence.text[end : end + 1].strip()) and not any(map(str.isalnum, so_far))

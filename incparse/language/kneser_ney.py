@@ -108,7 +108,7 @@ def _discounts(counts: np.ndarray) -> np.ndarray:
     often = np.maximum(np.bincount(np.minimum(counts, 5), minlength=5)[1:5], 1)
     count = np.arange(1, 4)
     discounts = count - (count + 1) * often[0] / (often[0] + 2 * often[1]) * often[1:] / often[:3]
-    return np.clip(discounts, _LEAST_DISCOUNT, count)
+    return np.asarray(np.clip(discounts, _LEAST_DISCOUNT, count))
 
 
 def _look_up(keys: np.ndarray, values: np.ndarray, wanted: np.ndarray, absent: float) -> np.ndarray:

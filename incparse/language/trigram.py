@@ -84,7 +84,7 @@ class Trigram:
         contexts = _form_contexts(form_before, last_form, len(self.forms))
         totals = totals + np.log(probabilities(self.form_tables, contexts, form))
         if len(unknown := np.flatnonzero(form == UNKNOWN)):
-            forms = [describe(tokens[index]).form for index in unknown]
+            forms = [describe(tokens[index]).form for index in unknown.tolist()]
             distinct = list(dict.fromkeys(forms))
             spelled = dict(zip(distinct, self.spelling.log_probabilities(distinct), strict=True))
             totals[unknown] += [spelled[each] for each in forms]

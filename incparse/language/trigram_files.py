@@ -80,7 +80,7 @@ def _in_planes(values: np.ndarray) -> np.ndarray:
     if values.dtype.kind == "f":
         return values
     places = np.arange(0, max(1, int(values.max(initial=0)).bit_length()), 8)
-    return (values >> places[:, None]).astype(np.uint8)
+    return np.asarray(values >> places[:, None]).astype(np.uint8)
 
 
 def _from_planes(stored: np.ndarray) -> np.ndarray:

@@ -34,9 +34,9 @@ Cell = str | float | None
 def marked(text: str, reference: str, deletions: bool = True) -> Marked:
     """The text, with what it adds to the reference marked and what it lacks struck out."""
     old, new = _PIECE.findall(reference), _PIECE.findall(text)
-    keys = ([piece.strip().lower() for piece in pieces] for pieces in (old, new))
+    old_keys, new_keys = ([piece.strip().lower() for piece in pieces] for pieces in (old, new))
     parts = []
-    for kind, first, last, start, end in SequenceMatcher(None, *keys).get_opcodes():
+    for kind, first, last, start, end in SequenceMatcher(None, old_keys, new_keys).get_opcodes():
         if kind == "equal":
             parts.append(escape("".join(new[start:end])))
             continue

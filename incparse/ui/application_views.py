@@ -14,7 +14,7 @@ from incparse.search.widths import WIDE
 from incparse.text.sentences import split
 from incparse.text.tokenized import respaced, sentence_from_text
 from incparse.trees.tree import Tree
-from incparse.ui.application_tables import Marked, marked, show_listing
+from incparse.ui.application_tables import Cell, Marked, marked, show_listing
 from incparse.ui.figures import show_tree
 from incparse.ui.links import read_link
 from incparse.ui.models import affordable_beam, load_parser
@@ -71,7 +71,7 @@ def show_tuples(text: str, model: str) -> None:
     wanted = st.text_input(
         "Only these predicates", placeholder="a word, or its first letters", width=320
     )
-    rows = [
+    rows: list[list[Cell]] = [
         [
             number,
             fact.subject,

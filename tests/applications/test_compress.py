@@ -12,9 +12,10 @@ from incparse.applications.compress import compress, compress_parsed
 from incparse.applications.deletions import shortenings
 from incparse.applications.optionality import count_optionality, dependents, shipped_optionality
 from incparse.applications.phrases import phrase_from_tree
+from incparse.applications.remainder import written
 from incparse.errors import InputError
 from incparse.language.trigram_files import shipped_trigram
-from incparse.text.tokenized import respaced, sentence_from_tokens
+from incparse.text.tokenized import respaced, sentence_from_text, sentence_from_tokens
 from incparse.trees.brackets import tree_from_string
 from tests.applications.english_trees import english_trees
 
@@ -66,6 +67,12 @@ def candidates(bracketed, length):
 )
 def test_what_is_left_is_punctuated_and_keeps_what_it_needs(tree, length, expected):
     assert candidates(tree, length) == [expected]
+
+
+def test_an_opening_mark_keeps_its_space_when_the_one_before_it_goes():
+    sentence = sentence_from_text('We sang (loudly, "Home") today.')
+    assert written(sentence, [0, 1, 5, 6, 7, 10], 0)[0] == 'We sang "Home".'
+    assert written(sentence, [0, 1, 2, 6, 8, 10], 0)[0] == "We sang (Home)."
 
 
 def test_a_denied_report_cannot_stand_for_the_sentence():
