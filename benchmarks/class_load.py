@@ -11,17 +11,12 @@ import argparse
 import asyncio
 import os
 import random
-import re
 import statistics
 import sys
 import time
 from itertools import islice, product
-from pathlib import Path
 
-from streamlit.proto.BackMsg_pb2 import BackMsg
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
-from websockets.asyncio.client import connect
-
+from tests.pages.client import played, process_status, visiting
 from tests.pages.serving import served
 
 SLOWEST_TARGET, MEMORY_TARGET = 5, 2000  # seconds; MB
@@ -41,33 +36,15 @@ def sentences(count):
         yield number, " ".join(f"{subject} {middle.format(number)}".split()[:15]) + "."
 
 
-async def run_page(socket, query, typed=None):
-    """The elements that one run of the page sends."""
-    request = BackMsg()
-    request.rerun_script.query_string = query
-    if typed:
-        request.rerun_script.widget_states.widgets.add(id=typed[0], string_value=typed[1])
-    await socket.send(request.SerializeToString())
-    elements = []
-    while (message := ForwardMsg.FromString(await socket.recv())).WhichOneof(
-        "type"
-    ) != "script_finished":
-        elements.append(message.delta.new_element)
-    return elements
-
-
 async def client(address, query, text, everyone_ready, delay):
-    async with connect(f"ws{address[4:]}/_stcore/stream", max_size=None, proxy=None) as socket:
-        box = next(
-            each.text_input.id for each in await run_page(socket, query) if each.text_input.id
-        )
+    async with visiting(address) as visitor:
+        box = await visitor.open(query)
         await everyone_ready.wait()
         await asyncio.sleep(delay)
         began = time.perf_counter()
-        elements = await run_page(socket, query, (box, text))
+        elements = await visitor.run(query, (box, text))
         seconds = time.perf_counter() - began
-    played = "".join(each.bidi_component.json for each in elements)
-    return seconds, played, b"".join(each.SerializeToString() for each in elements)
+    return seconds, played(elements), b"".join(each.SerializeToString() for each in elements)
 
 
 async def lecture(address, query, texts, within):
@@ -88,12 +65,9 @@ def main():
     numbers, texts = zip(*sentences(arguments.clients), strict=True)
     with served("--host", "127.0.0.1") as (address, server):
         results = asyncio.run(lecture(address, f"model={arguments.model}", texts, arguments.within))
-        status = Path(f"/proc/{server.pid}/status").read_text()
-    memory = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
+        memory = process_status(server, "VmHWM") / 1024
     waits = [seconds for seconds, _, _ in results]
-    answered = sum(
-        number in played for number, (_, played, _) in zip(numbers, results, strict=True)
-    )
+    answered = sum(number in shown for number, (_, shown, _) in zip(numbers, results, strict=True))
     leaks = sum(
         f"{other} ".encode() in sent or f'"{other}\\'.encode() in sent
         for number, (_, _, sent) in zip(numbers, results, strict=True)

@@ -5,13 +5,14 @@ import streamlit as st
 from incparse.ui import measuring
 from incparse.ui.models import choose_beam, choose_model
 from incparse.ui.page import open_page, shown_errors
+from incparse.ui.turns import turn
 
 open_page("Measures")
 st.title("Measures")
 st.caption("Surprisal, reanalysis and more for each word of your stimuli, ready for a regression.")
 
 left, right = st.columns([3, 2], gap="medium")
-with left:
+with left, shown_errors():
     source = measuring.choose_source()
 with right:
     model_column, beam_column = st.columns(2)
@@ -35,18 +36,14 @@ from incparse.ui import measure_charts, measure_tables  # noqa: E402
 measure_tables.show_warnings(results)
 names = ["Table", "Conditions", "Check the stimuli", "Reading times", "Mixed model"]
 table, conditions, stimuli, times, mixed_model = st.tabs(names, key="measures tab")
-with table:
+with table, turn():
     measure_tables.show_words(results)
-with conditions:
+with conditions, turn():
     measure_charts.show_conditions(results)
-with stimuli:
+with stimuli, turn():
     measure_tables.show_stimuli(results)
 with times:
-    upload = st.file_uploader(
-        "Reading times, a row for each word or for each reader and word, with columns that "
-        "identify the word, such as sentence_id and word_index"
-    )
-    measure_charts.show_reading_times(results, (upload.name, upload.getvalue()) if upload else None)
+    measure_charts.show_reading_times(results)
 with mixed_model:
     for column, language, file in zip(st.columns(2), ["R", "Python"], ["R", "py"], strict=True):
         column.subheader(language)

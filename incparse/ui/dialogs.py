@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from functools import partial
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -14,6 +15,7 @@ from incparse.figures.views import View
 from incparse.grammar.steps import extend
 from incparse.ui.figures import show_svg
 from incparse.ui.page import plain, shown_errors
+from incparse.ui.turns import on_request, turn
 
 if TYPE_CHECKING:
     from incparse.measures.trail import Trail
@@ -47,19 +49,19 @@ def save_dialog(view: View, timeline: Timeline, kind: str, trail: Trail | None) 
         st.space("stretch")
         st.download_button(
             "The player, as one offline HTML file",
-            lambda: player_html(timeline, kind, trail),
+            on_request(lambda: player_html(timeline, kind, trail)),
             "player.html",
             "text/html",
             on_click="ignore",
             icon=":material/download:",
         )
-    with shown_errors(stop=False):
+    with shown_errors(stop=False), turn():
         figure = makers[what or default]()
         with st.container(horizontal=True):
             for format, name in _FORMAT_NAMES.items():
                 st.download_button(
                     name,
-                    lambda format=format: figure.render(format, colour),  # type: ignore[misc]
+                    on_request(partial(figure.render, format, colour)),
                     f"tree{SUFFIXES[format]}",
                     on_click="ignore",
                     icon=":material/download:",
@@ -68,6 +70,7 @@ def save_dialog(view: View, timeline: Timeline, kind: str, trail: Trail | None) 
 
 
 @st.dialog("How the network sees a candidate", width="large")
+@turn()
 def network_dialog(view: View, parser: Parser) -> None:
     from incparse.models.paper import PaperNetwork
 

@@ -17,6 +17,7 @@ from incparse.ui.figures import show_figure, show_tree
 from incparse.ui.models import load_parser
 from incparse.ui.page import plain, shown_errors
 from incparse.ui.score_tables import show_table
+from incparse.ui.turns import on_request, turn
 
 _LISTED = [
     "Sentence",
@@ -57,7 +58,7 @@ def choose_case(inspections: Sequence[Inspection], choice: Choice) -> int | None
         )
         st.markdown(f"**{plain(choice.title)}**: {len(rows):,} {noun}", width="stretch")
         st.download_button(
-            "Export this list", lambda: csv_from_table(rows), "errors.csv", "text/csv"
+            "Export this list", on_request(lambda: csv_from_table(rows)), "errors.csv", "text/csv"
         )
     if rows.empty:
         return None
@@ -95,6 +96,7 @@ def _focus(case: Case, word: int | None) -> int | None:
     return case.first_error.word if word is None and case.cause and case.first_error else word
 
 
+@turn()
 def _show_trees(case: Case) -> None:
     gold, parse = case.gold_tree, case.parse_tree
     if len(case.words) > _MOST_TOKENS_DRAWN:

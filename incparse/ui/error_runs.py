@@ -10,7 +10,8 @@ from incparse.errors import InputError
 from incparse.evaluation.browsing import Inspection
 from incparse.evaluation.cases import Run, sample_run, with_parses
 from incparse.evaluation.comparison import check_same_gold
-from incparse.evaluation.saving import is_saved_run, run_from_json
+from incparse.evaluation.saving import is_saved_run
+from incparse.search.widths import WIDE
 from incparse.ui.error_sources import (
     SAMPLE,
     SAVED,
@@ -18,14 +19,17 @@ from incparse.ui.error_sources import (
     choose_kind_of_source,
     choose_path,
     choose_source,
+    read_run,
 )
 from incparse.ui.models import SERVED_TOKENS, choose_beam, choose_model, load_parser
-from incparse.ui.page import is_local
-from incparse.ui.turns import progress, turn
+from incparse.ui.page import is_local, shown_errors
+from incparse.ui.turns import check_served, progress, turn
+from incparse.ui.uploads import uploaded_file
 
 SERVED_WORK = 4_000_000  # tokens times the beam
 _NOTHING, _MODEL, _FOLDER, _FILE = "Nothing", "A model", "A model folder", "Trees in a file"
 _RUNS_KEPT = 3
+_COMMAND = "Run incparse evaluate --save on your own machine, and open its run here."
 
 
 class Contender(NamedTuple):
@@ -76,14 +80,16 @@ def _choose_contender(kind: str, prefix: str = "") -> Contender | None:
         return None
     if kind == _FILE:
         label = f"The {prefix}parser's trees, one for each gold tree, or a saved run"
-        upload = st.file_uploader(label)
-        return Contender(upload=upload) if upload else None
+        with shown_errors(stop=False):  # ending the page here would drop the gold trees
+            if upload := uploaded_file(label):
+                return Contender(upload=upload)
+        return None
     model_column, beam_column, tags_column = st.columns([2, 2, 1], vertical_alignment="bottom")
     with model_column:
         if kind == _FOLDER:
             model = str(choose_path(f"{prefix}model folder".capitalize()) or "")
         else:
-            model = choose_model(f"{prefix}model", f"{prefix}model".capitalize())
+            model = choose_model(f"{prefix}model", f"{prefix}model".capitalize(), steps=False)
     with beam_column:
         beam = choose_beam(f"{prefix}beam")
     gold_tags = tags_column.checkbox("Gold tags", key=f"{prefix}gold tags")
@@ -118,10 +124,11 @@ def _sample_inspection(contender: Contender) -> Inspection:
 def _inspect(run: Run, contender: Contender) -> Inspection:
     upload = contender.upload
     if upload and is_saved_run(upload.name):
-        gold, run = run, run_from_json(upload.name, upload.getvalue())
+        gold, run = run, read_run(upload.name, upload.getvalue())
         check_same_gold(gold, run)
     elif upload:
-        run = with_parses(run, upload.name, upload.getvalue())
+        with st.spinner("Reading the parses…"), turn():
+            run = with_parses(run, upload.name, upload.getvalue())
     elif contender.model:
         with progress("Parsing sentences", len(run.cases)) as show:
             run = _parse(run, contender, show)
@@ -131,13 +138,9 @@ def _inspect(run: Run, contender: Contender) -> Inspection:
 
 def _parse(gold: Run, contender: Contender, show: Callable[[int], object]) -> Run:
     model, beam, gold_tags, _ = contender
-    lengths, allowed = [len(case.words) for case in gold.cases], SERVED_WORK // max(beam, 50)
-    if not is_local() and (sum(lengths) > allowed or max(lengths) > SERVED_TOKENS):
-        raise InputError(
-            f"At this beam this server parses {allowed:,} tokens, in sentences of up to "
-            f"{SERVED_TOKENS}; yours has {sum(lengths):,}, in sentences of up to {max(lengths):,}. "
-            "Run incparse evaluate --save on your own machine, and open its run here."
-        )
+    lengths = [len(case.words) for case in gold.cases]
+    check_served(sum(lengths), SERVED_WORK // max(beam, WIDE), "tokens at this beam", _COMMAND)
+    check_served(max(lengths), SERVED_TOKENS, "tokens in a sentence", _COMMAND)
     parser = load_parser(model)
     from incparse.evaluation.running import run_parser
 

@@ -17,10 +17,11 @@ from incparse.trees.download import data_folder, download, holdings, listings
 from incparse.trees.manifest import CORPORA
 from incparse.trees.treebank import SUFFIXES, treebank_files, treebank_from_contents
 from incparse.ui.page import is_local, plain
-from incparse.ui.turns import progress
+from incparse.ui.turns import progress, turn
+from incparse.ui.uploads import uploaded_file, uploaded_files
 
 SAMPLE, OWN, OPEN, SAVED = "Sample sentences", "Your treebank", "Open treebanks", "A saved run"
-SERVED_MB = 10  # of trees, once unpacked
+_TOO_MUCH = f"This page reads {MAX_UNPACKED_MB} MB of trees; use incparse evaluate."
 
 
 class Source(NamedTuple):
@@ -46,17 +47,22 @@ def choose_source(kind: str) -> Source | None:
 
 
 def _choose_saved_run() -> Source | None:
-    run = st.file_uploader("A run saved here, or by `incparse evaluate --save`")
+    run = uploaded_file("A run saved here, or by `incparse evaluate --save`")
     named = choose_path("Or its path on this machine")
     if run:
-        return Source((run.file_id,), lambda: run_from_json(run.name, run.getvalue()))
+        return Source((run.file_id,), lambda: read_run(run.name, run.getvalue()))
     if named is None:
         return None
-    return _source([named], lambda: run_from_json(str(named), named.read_bytes()))
+    return _source([named], lambda: read_run(str(named), named.read_bytes()))
+
+
+def read_run(file: str, content: bytes) -> Run:
+    with st.spinner("Opening the run…"), turn():
+        return run_from_json(file, content)
 
 
 def _choose_files() -> Source | None:
-    uploads = st.file_uploader("Bracketed trees: .mrg files, or a zip", accept_multiple_files=True)
+    uploads = uploaded_files("Bracketed trees: .mrg files, or a zip")
     named = choose_path("Or a file, folder or zip on this machine")
     if uploads:
         return Source(tuple(each.file_id for each in uploads), partial(_read, uploads))
@@ -96,10 +102,8 @@ def _choose_open_treebank() -> Source | None:
 
 
 def _read(files: Sequence[Path | UploadedFile]) -> Run:
-    limit = MAX_UNPACKED_MB if is_local() else SERVED_MB
-
     def contents(show: Callable[[int], object]) -> Iterator[tuple[str, bytes]]:
-        room = limit * 1_000_000
+        room = MAX_UNPACKED_MB * 1_000_000
         for done, file in enumerate(files):
             show(done)
             name = str(file) if isinstance(file, Path) else file.name
@@ -108,7 +112,7 @@ def _read(files: Sequence[Path | UploadedFile]) -> Run:
             for member in files_in_zip(name, content, SUFFIXES) if zipped else [(name, content)]:
                 room -= len(member[1])
                 if room < 0:
-                    raise InputError(f"This page reads {limit} MB of trees; use incparse evaluate.")
+                    raise InputError(_TOO_MUCH)
                 yield member
 
     with progress("Reading files", len(files)) as show:

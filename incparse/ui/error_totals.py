@@ -13,8 +13,9 @@ from incparse.evaluation.ranks import table_from_bins
 from incparse.evaluation.report import EVALB_CUTOFF, Row
 from incparse.evaluation.saving import json_from_run
 from incparse.evaluation.tables import ranks_note, table_from_rows, verdict
-from incparse.ui.page import plain
+from incparse.ui.page import plain, remembered
 from incparse.ui.score_tables import Cell, show_table
+from incparse.ui.turns import on_request, turn
 
 _ROWS = 12
 _SPARED = ["% no crossing", "% parsed"]  # so that the rest fits beside the list
@@ -45,7 +46,7 @@ def show_headline(inspection: Inspection) -> None:
         for key, name in _HEADLINES.items():
             st.metric(name, f"{totals[key]:.2f}")
         st.download_button(
-            "Save this run", lambda: json_from_run(run), "run.json", "application/json"
+            "Save this run", on_request(lambda: json_from_run(run)), "run.json", "application/json"
         )
     if run.sampled_from:
         st.caption(f"An evenly spaced sample of {run.sampled_from:,} sentences.")
@@ -160,16 +161,14 @@ def _confusions(facet: str) -> Callable[[Inspection], Choice]:
 
 
 def _compared(first: Inspection, second: Inspection) -> tuple[Row, np.ndarray]:
-    kept = st.session_state.get("comparison")
-    if not kept or kept[0] != (first, second):
-        kept = (first, second), (compare(first.run, second.run), advantages(first.run, second.run))
-        st.session_state["comparison"] = kept
-    result: tuple[Row, np.ndarray] = kept[1]
-    return result
+    with turn():
+        return compare(first.run, second.run), advantages(first.run, second.run)
 
 
 def _comparison(first: Inspection, second: Inspection) -> Choice:
-    comparison, advantage = _compared(first, second)
+    comparison, advantage = remembered(
+        "comparison", (first, second), lambda: _compared(first, second)
+    )
     st.markdown(
         f"First: **{plain(comparison['first'])}**. Second: **{plain(comparison['second'])}**. "
         f"{verdict(comparison)}"

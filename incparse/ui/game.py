@@ -17,6 +17,7 @@ from incparse.ui.figures import show_tree
 from incparse.ui.models import load_parser, read
 from incparse.ui.page import plain
 from incparse.ui.player import mount
+from incparse.ui.turns import turn
 
 if TYPE_CHECKING:
     from incparse.classroom.game import Game
@@ -37,6 +38,7 @@ def current_game(sentence: Sentence, intended: Tree | None, model: str) -> Game:
 
 
 def show_game(game: Game) -> None:
+    @turn()
     def act(request: dict[str, Any]) -> None:
         if request.get("position") != len(game.moves):
             return  # a second click, sent before the first was answered
@@ -47,9 +49,12 @@ def show_game(game: Game) -> None:
         else:
             game.play(request.get("depth"), request.get("code"))
 
-    mount("board", {"game": True, "json": json.dumps(game.as_json())}, act)
+    with turn():
+        board = json.dumps(game.as_json())
+    mount("board", {"game": True, "json": board}, act)
 
 
+@turn()
 def show_result(game: Game, rival: str) -> None:
     """`rival` names the other tree, as in "the intended tree"."""
     ours, theirs = game.tree(), game.intended

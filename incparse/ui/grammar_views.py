@@ -12,6 +12,7 @@ from incparse.grammar.steps import END, START, ConnectionPath
 from incparse.locations import shipped_models
 from incparse.models.folder import read_universe
 from incparse.ui.figures import show_figure
+from incparse.ui.turns import on_request
 
 _PAGE = 24  # paths
 _ANY = "any"
@@ -62,7 +63,9 @@ def show_paths(found: pd.DataFrame, paths: pd.DataFrame) -> None:
     with controls.container(horizontal=True, vertical_alignment="bottom"):
         pages = -(-len(found) // _PAGE)
         page = st.number_input(f"Page, of {pages:,}", 1, pages, key=f"page {uses}", width=130)
-        st.download_button("Download as CSV", lambda: _csv(found), "paths.csv", "text/csv")
+        st.download_button(
+            "Download as CSV", on_request(lambda: _csv(found)), "paths.csv", "text/csv"
+        )
     panels = []
     for *fields, count in found.iloc[(page - 1) * _PAGE : page * _PAGE].itertuples(index=False):
         path = ConnectionPath(*fields)

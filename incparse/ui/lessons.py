@@ -14,6 +14,7 @@ from incparse.ui.figures import show_figure
 from incparse.ui.models import load_parser
 from incparse.ui.page import forget, plain
 from incparse.ui.player import Subject
+from incparse.ui.turns import turn
 
 
 def choose_lesson() -> tuple[str, Lesson]:
@@ -69,8 +70,11 @@ def _findings(lesson: Lesson, example: Example, subject: Subject) -> Iterator[st
 
     timeline, control = subject.timeline, lesson.examples.get(example.control)
     if trail := subject.trail:
-        yield from findings.preferences(load_parser(subject.model).scorer, example, trail)
-        yield from findings.course(timeline, trail, subject.kind)
+        scorer, kind = load_parser(subject.model).scorer, subject.kind
+        with turn():
+            lines = [*findings.preferences(scorer, example, trail)]
+            lines += findings.course(timeline, trail, kind)
+        yield from lines
     if control and example.critical is not None and control.critical is not None:
         other = subject._replace(sentence=control.sentence).timeline
         yield findings.surprise(timeline, example.critical, other, control.critical)

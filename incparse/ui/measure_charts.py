@@ -2,10 +2,12 @@
 
 import io
 from collections.abc import Sequence
+from functools import partial
 
 import altair as alt
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from incparse.measures import effects
 from incparse.measures.columns import MEASURES
@@ -13,7 +15,9 @@ from incparse.measures.reading_times import mean_times, numbers, read_times
 from incparse.measures.request import Unit
 from incparse.text.tables import column_key
 from incparse.ui.measuring import Results
-from incparse.ui.page import plain, shown_errors
+from incparse.ui.page import plain, remembered, shown_errors
+from incparse.ui.turns import turn
+from incparse.ui.uploads import uploaded_file
 
 _WINDOW = (-2, 3)  # the words shown round the critical one
 _MOST_CONDITIONS = 10  # as many as there are colours
@@ -158,9 +162,13 @@ def _show_effects(values: pd.DataFrame, conditions: list[str], measure: str, axi
     )
 
 
-def show_reading_times(results: Results, upload: tuple[str, bytes] | None) -> None:
-    """From the upload, or else from a column of the stimulus file."""
-    with shown_errors(stop=False):
+def show_reading_times(results: Results) -> None:
+    """From an upload, or else from a column of the stimulus file."""
+    with shown_errors(stop=False), turn():
+        upload = uploaded_file(
+            "Reading times, a row for each word or for each reader and word, with columns that "
+            "identify the word, such as sentence_id and word_index"
+        )
         times = _choose_times(results, upload)
         if times is not None:
             measure = _choose_measure(results, "Against")
@@ -168,9 +176,11 @@ def show_reading_times(results: Results, upload: tuple[str, bytes] | None) -> No
             _show_scatter(points.assign(value=results.ours[measure].astype(float)), measure)
 
 
-def _choose_times(results: Results, upload: tuple[str, bytes] | None) -> pd.Series | None:
-    known = list(results.table.columns)
-    times = read_times(io.BytesIO(upload[1]), upload[0], known) if upload else results.theirs
+def _choose_times(results: Results, upload: UploadedFile | None) -> pd.Series | None:
+    known, times = list(results.table.columns), results.theirs
+    if upload:
+        read = partial(read_times, io.BytesIO(upload.getvalue()), upload.name, known)
+        times = remembered("reading times", (upload.file_id, known), read)
     columns = list(times.columns)
     guesses = [
         name

@@ -14,6 +14,7 @@ from incparse.ui.figures import show_tree
 from incparse.ui.links import read_link
 from incparse.ui.measuring import Results
 from incparse.ui.page import plain
+from incparse.ui.turns import on_request
 
 SHOWN_ROWS = 3_000
 _CLAUSES = ("S", "SQ", "SBARQ", "SINV")
@@ -63,10 +64,12 @@ def _show_rows(results: Results, shown: pd.DataFrame) -> None:
 def show_words(results: Results) -> None:
     header = list(results.table.columns)
 
+    @on_request
     def as_csv() -> str:
         write_delimited(file := io.StringIO(), header, results.rows)
         return file.getvalue()
 
+    @on_request
     def as_workbook() -> bytes:
         write_workbook(file := io.BytesIO(), header, results.rows)
         return file.getvalue()

@@ -15,11 +15,12 @@ from incparse.locations import home
 from incparse.measures.request import MAX_SPILLOVER, SPILLOVER_COLUMNS, Request, Unit
 from incparse.search.widths import WIDE
 from incparse.text.stimuli import ColumnNeededError, SheetNeededError, read_stimuli
-from incparse.text.stimulus import Layout, Stimuli, Stimulus
+from incparse.text.stimulus import Layout, Part, Stimuli, Stimulus
 from incparse.text.tokenized import sentence_from_text
 from incparse.ui.models import affordable_beam, load_parser
-from incparse.ui.page import is_local, plain
-from incparse.ui.turns import progress
+from incparse.ui.page import is_local, plain, remembered
+from incparse.ui.turns import check_served, progress, turn
+from incparse.ui.uploads import uploaded_file
 
 if TYPE_CHECKING:
     from incparse.measures.columns import Value
@@ -27,6 +28,11 @@ if TYPE_CHECKING:
 
 EXAMPLES = home() / "assets" / "measures"
 CHECK_FACTOR = 4  # how much wider the beam of the check is
+SERVED_STIMULI_MB = 2
+SERVED_CHARACTERS = 30_000_000  # in the table, where every row repeats the user's cells
+_CELL_SIZE = 20  # what even an empty cell costs, in characters
+_TOKENS_A_WORD = 2  # on average, at most
+_COMMAND = "For any number, run incparse measure FILE -o measures.csv"
 
 
 class Source(NamedTuple):
@@ -63,8 +69,9 @@ def word_limit(request: Request) -> int:
 
 def choose_source() -> Source:
     """An uploaded file, or else the box, which starts with an example."""
-    upload = st.file_uploader(
+    upload = uploaded_file(
         "A stimulus file",
+        SERVED_STIMULI_MB,
         help="Text with a sentence a line; CSV, TSV or xlsx with a sentence or a word a row; or a "
         "SyntaxGym suite. A bar (|) in a sentence starts a new region.",
     )
@@ -142,40 +149,52 @@ def _choose_columns(layout: Layout, columns: Sequence[str]) -> Layout:
 
 
 def _stimuli(source: Source, layout: Layout) -> Stimuli:
-    return read_stimuli(io.BytesIO(source.content), source.name, layout)
+    with turn():
+        return read_stimuli(io.BytesIO(source.content), source.name, layout)
 
 
 def measure(source: Source, layout: Layout, model: str, request: Request) -> Results:
     """Each visitor's latest results are kept until the input changes."""
     key = (source, layout, model, request)
-    if st.session_state.get("measured for") != key:
-        st.session_state["measured"] = _measure(_stimuli(source, layout), model, request)
-        st.session_state["measured for"] = key
-    results: Results = st.session_state["measured"]
-    return results
+    return remembered("measured", key, lambda: _measure(_stimuli(source, layout), model, request))
 
 
+@turn()
 def _within_limits(stimuli: Stimuli, request: Request) -> list[Stimulus]:
-    kept, words = [], 0
+    kept, limit = [], word_limit(request)
+    words = pieces = characters = 0
     for stimulus in stimuli.stimuli:
-        words += len(stimulus.words)
-        if words > word_limit(request):
+        tokens, problem = _affordable_tokens(stimulus, request)
+        rows = max(tokens, len(stimulus.words), len(stimulus.regions))
+        words, pieces = words + len(stimulus.words), pieces + rows
+        if words > limit or pieces > _TOKENS_A_WORD * limit:
+            unit = f"{limit:,} words" if words > limit else f"{_TOKENS_A_WORD * limit:,} tokens"
             raise InputError(
-                f"This page takes {word_limit(request):,} words at this beam, and the file has "
-                "more. For any number, run incparse measure FILE -o measures.csv"
+                f"This page takes {unit} at this beam, and the file has more. {_COMMAND}"
             )
-        kept.append(stimulus._replace(problem=stimulus.problem or _too_costly(stimulus, request)))
+        characters += rows * max(map(_row_size, (*stimulus.words, *stimulus.regions)))
+        characters += rows * len(stimulus.sentence)  # in the link to the Read page
+        check_served(characters, SERVED_CHARACTERS, "characters in the table", _COMMAND)
+        kept.append(stimulus._replace(problem=problem))
     return kept
 
 
-def _too_costly(stimulus: Stimulus, request: Request) -> str:
+def _row_size(part: Part) -> int:
+    return sum(len(cell) + _CELL_SIZE for cell in part.cells)
+
+
+def _affordable_tokens(stimulus: Stimulus, request: Request) -> tuple[int, str]:
+    """How many tokens will be read, and if none, why."""
+    if stimulus.problem:
+        return 0, stimulus.problem
     try:
-        beam = affordable_beam(sentence_from_text(stimulus.sentence), request.beam)
+        sentence = sentence_from_text(stimulus.sentence)
+        beam = affordable_beam(sentence, request.beam)
     except InputError as error:
-        return str(error)
-    return (
-        "" if beam == request.beam else f"this page reads so long a sentence at beam {beam} at most"
-    )
+        return 0, str(error)
+    if beam < request.beam:
+        return 0, f"this page reads so long a sentence at beam {beam} at most"
+    return len(sentence.tokens), ""
 
 
 def _measure(stimuli: Stimuli, model: str, request: Request) -> Results:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import os
 from typing import TYPE_CHECKING
 
 import streamlit as st
@@ -11,7 +10,7 @@ import streamlit as st
 from incparse.errors import InputError
 from incparse.figures.glossary import explanation
 from incparse.jobs.workers import limit_threads
-from incparse.locations import shipped_models
+from incparse.locations import RERANKED, shipped_models, shipped_parsers
 from incparse.search.widths import WIDE
 from incparse.ui.page import is_local
 from incparse.ui.turns import check_served, turn
@@ -28,16 +27,38 @@ SERVED_TREES, LOCAL_TREES = 8_000, 50_000  # tokens times the beam
 
 _MODEL_HELP = (
     "**default** knows words, and gives surprisal. **large** adds a pretrained language model. "
-    "**paper** is the network of Costa and others (2001), which sees only tags."
+    "**paper** is the network of Costa and others (2001), which sees only tags. "
+    "**pcfg** is a chart parser, which sees the whole sentence."
 )
 
 
-def choose_model(key: str = "model", label: str = "Model", default: int = 0) -> str:
-    """A shipped model's name. The choice is kept from page to page."""
-    names = list(shipped_models())
-    if st.session_state.get(key) not in names:
-        st.session_state[key] = names[default]
+def choose_model(
+    key: str = "model", label: str = "Model", default: int = 0, steps: bool = True
+) -> str:
+    """A shipped model's name. The choice is kept from page to page.
+
+    A view that needs `steps` lists pcfg all the same, and says why it does not apply.
+    """
+    usable, chosen = (
+        list(shipped_models() if steps else shipped_parsers()),
+        st.session_state.get(key),
+    )
+    if chosen not in usable:
+        st.session_state[key] = usable[default]
+        if chosen in shipped_parsers():
+            _explain_no_steps(chosen, usable[default])
+    names = [name for name in shipped_parsers() if not (steps and name.endswith(RERANKED))]
     return str(st.selectbox(label, names, key=key, help=_MODEL_HELP, persist_state="session"))
+
+
+@st.dialog("This view needs an incremental parser")
+def _explain_no_steps(model: str, instead: str) -> None:
+    st.markdown(
+        f"**{model}** sees the whole sentence before it chooses a tree. It holds no tree after "
+        "each word, so it has no steps, connection paths or surprisal to show. This view uses "
+        f"**{instead}** instead. You can [set a parse with hindsight beside an incremental one]"
+        f"(./compare?compare=hindsight), or choose {model} under [Errors](./errors)."
+    )
 
 
 def choose_beam(key: str = "beam") -> int:
@@ -52,13 +73,11 @@ def choose_beam(key: str = "beam") -> int:
     return chosen
 
 
-@st.cache_resource(max_entries=4, show_spinner="Loading the model…")
+@st.cache_resource(max_entries=7, show_spinner="Loading the model…")
 def load_parser(model: str) -> Parser:
     """One Parser for all visitors. Only the machine's owner may name a folder, or download."""
-    if not is_local():
-        os.environ["HF_HUB_OFFLINE"] = "1"
-        if model not in shipped_models():
-            raise InputError(f"This server has the models {', '.join(shipped_models())}.")
+    if not is_local() and model not in shipped_parsers():
+        raise InputError(f"This server has the models {', '.join(shipped_parsers())}.")
     limit_threads()
     from incparse.parser import load
 

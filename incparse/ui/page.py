@@ -4,11 +4,13 @@ import os
 import re
 import runpy
 import sys
-from collections.abc import Iterator, Sequence
+import time
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from threading import Event
-from typing import Any
+from typing import Any, TypeVar
 
 import streamlit as st
 
@@ -16,9 +18,21 @@ from incparse.errors import InputError
 from incparse.figures.assets import asset_text
 from incparse.locations import home
 
+Value = TypeVar("Value")
+
 _NAVIGATED = Event()
+_QUICK_RUNS, _RUN_INTERVAL = 10, 0.5  # so many runs may come faster than one in so many seconds
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-inline: clamp(0.75rem, 2.5vw, 2.5rem); }
+/* A bar runs along the top of any page that has been working for half a second. */
+[data-test-script-state="running"]::after {
+  content: ""; position: fixed; z-index: 1000200; top: 0; left: 0; width: 30%; height: 4px;
+  background: #4c8be6; opacity: 0; animation: working 1.4s 0.5s linear infinite;
+}
+@keyframes working {
+  from { opacity: 1; transform: translateX(-100%); }
+  to { opacity: 1; transform: translateX(340%); }
+}
 </style>"""
 
 
@@ -33,6 +47,9 @@ def open_page(title: str) -> bool:
         # Until app.py has run once, Streamlit sends a link straight to its file in pages/.
         runpy.run_path(str(home() / "app.py"))
         st.stop()
+    if not is_local():
+        os.environ["HF_HUB_OFFLINE"] = "1"  # read when Hugging Face's libraries are imported
+    pace_runs()
     st.set_page_config(f"{title} · incparse", asset_text("icon.svg"), layout="wide")
     st.html(_STYLE)
     arrived = st.session_state.get("open page") != title
@@ -40,10 +57,27 @@ def open_page(title: str) -> bool:
     return bool(arrived)
 
 
+def pace_runs() -> None:
+    """Hold back a visitor who asks for runs without rest. Only their latest request is then run."""
+    starts = st.session_state.setdefault("runs began", deque(maxlen=_QUICK_RUNS))
+    recent = sum(time.monotonic() - start < _QUICK_RUNS * _RUN_INTERVAL for start in starts)
+    if recent == _QUICK_RUNS and not is_local():
+        time.sleep(_RUN_INTERVAL)
+    starts.append(time.monotonic())
+
+
 def forget(*keys: str) -> None:
     """Drop these from the session's state."""
     for key in keys:
         st.session_state.pop(key, None)
+
+
+def remembered(name: str, key: object, make: Callable[[], Value]) -> Value:
+    """This visitor's latest value of this name, made again when `key` changes."""
+    if name not in st.session_state or st.session_state[name][0] != key:
+        st.session_state[name] = key, make()
+    value: Value = st.session_state[name][1]
+    return value
 
 
 def is_local() -> bool:

@@ -15,6 +15,7 @@ from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
 from incparse.ui.dialogs import network_dialog, save_dialog
 from incparse.ui.models import load_parser, read
+from incparse.ui.page import pace_runs
 from incparse.ui.turns import turn
 
 if TYPE_CHECKING:
@@ -49,7 +50,7 @@ class Subject(NamedTuple):
         return _script(self, repr(self))
 
 
-@st.cache_resource(max_entries=24, ttl="1h", show_spinner=False)
+@st.cache_resource(max_entries=24, ttl="1h", show_spinner="Following the reading…")
 def _trail(_subject: Subject, key: str) -> Trail:
     from incparse.measures.trail import trail_of
 
@@ -59,7 +60,8 @@ def _trail(_subject: Subject, key: str) -> Trail:
         return trail_of(_subject.follow, timeline, scorer)
 
 
-@st.cache_resource(max_entries=48, ttl="1h", show_spinner=False)
+# Streamlit shows only the outermost spinner of nested caches.
+@st.cache_resource(max_entries=48, ttl="1h", show_spinner="Reading…")
 def _script(_subject: Subject, key: str) -> str:
     timeline, kind, trail = _subject.timeline, _subject.kind, _subject.trail
     with turn():
@@ -102,9 +104,12 @@ def _data(subjects: Sequence[Subject], options: Json) -> str:
 @st.fragment
 def _answering(subject: Subject, key: str, text: str) -> None:
     data, request = {"json": text}, st.session_state.pop(f"{key} request", {})
+    if request:
+        pace_runs()
     view = view_of(request, subject.timeline, subject.trail) if request else None
     if view and request.get("kind") == "forest":
-        forest = forest_json(view.forest, view.steps[-1], subject.detail, whole=True)
+        with turn():
+            forest = forest_json(view.forest, view.steps[-1], subject.detail, whole=True)
         answer = {"position": view.position, "place": view.place, "forest": forest}
         data["forest"] = json.dumps(answer | {"asked": request.get("time")})
     mount(key, data, lambda request: st.session_state.update({f"{key} request": request}))

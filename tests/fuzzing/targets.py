@@ -38,8 +38,9 @@ from incparse.text.stimuli import read_stimuli
 from incparse.text.stimulus import Layout
 from incparse.text.syntaxgym import read_suite
 from incparse.trees.treebank import treebank_from_contents
+from tests.fuzzing import counted
+from tests.fuzzing.counted import RELEASED, tiny_parser
 
-RELEASED = home() / "tests" / "released"
 NEXT_FILE = b"\n=====\n"  # several files travel as one input: a name, a line break, the content
 
 _PARSED_ONE_IN = 8  # parsing is slower than reading, so only some inputs go on to it
@@ -58,6 +59,7 @@ _LINKS = {
     | {"follow": "(S (NP (PRP It)) (VP (VBD fell)) (. .))"},
     "compare": {"compare": "sentences", "first": "It fell.", "second": "We fell.", "rival": "paper"}
     | {"first_at": 1, "second_at": 2, "word": 1},
+    "applications": {"task": "Extract"},
     "lessons": {"lesson": "2-pp-attachment", "example": "Control", "word": 3},
 }
 
@@ -65,11 +67,6 @@ _LINKS = {
 class Target(NamedTuple):
     run: Callable[[bytes], object]
     seeds: Callable[[], list[bytes]]
-
-
-@cache
-def tiny_parser():
-    return incparse.load(RELEASED / "default")
 
 
 def joined(files):
@@ -260,5 +257,8 @@ TARGETS = {
     "lessons": Target(lessons, _lesson_seeds),
     "runs": Target(runs, lambda: [(RELEASED / "run.json").read_bytes()]),
     "models": Target(models, _model_seeds),
+    "pcfg": Target(counted.pcfg, counted.pcfg_seeds),
+    "trigram": Target(counted.trigram, counted.trigram_seeds),
+    "applications": Target(counted.applications, counted.application_seeds),
     "links": Target(links, _link_seeds),
 }

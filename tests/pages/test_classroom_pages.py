@@ -64,9 +64,8 @@ def test_every_lesson_opens_with_its_findings_and_the_two_principles(visit):
 
 def test_a_visitor_gets_no_folder_and_a_bounded_search(monkeypatch, tmp_path):
     monkeypatch.delenv("INCPARSE_LOCAL", raising=False)
-    monkeypatch.setenv("HF_HUB_OFFLINE", "0")  # so that it is put back afterwards
     with pytest.raises(InputError, match="This server has the models"):
         models.load_parser(str(tmp_path))
     assert models.affordable_beam(sentence_from_text("word " * 400), 500) == 20
-    with pytest.raises(InputError, match="up to 500 words"):
+    with pytest.raises(InputError, match="takes 500 words"):
         models.affordable_beam(sentence_from_text("word " * 501), 1)
