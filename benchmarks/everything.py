@@ -7,8 +7,11 @@ usual size and on one ten times as large. The status is 1 if a target is missed.
 """
 
 import argparse
+import os
+import re
 import sys
 import tempfile
+import time
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -17,6 +20,7 @@ from benchmarks.timing import api, commands, pages
 from benchmarks.timing.inputs import TIMES, Inputs, Sources
 from benchmarks.timing.results import HEADER, Failure
 from incparse.jobs.workers import limit_threads
+from incparse.locations import home
 
 WAYS = {  # the features of each, and a context that gives the function that times one
     "command": (commands.FEATURES, partial(nullcontext, commands.timings)),
@@ -35,6 +39,7 @@ def arguments():
     options.add_argument("features", nargs="*", help=f"By default all: {', '.join(known)}.")
     options.add_argument("--way", action="append", choices=WAYS, help="May be repeated.")
     options.add_argument("--scale", type=float, default=1, help="Multiplies the sizes of files.")
+    options.add_argument("--write", action="store_true", help="Into docs/benchmarks.md.")
     given = options.parse_intermixed_args()
     if unknown := set(given.features) - set(known):
         options.error(f"there is no feature {unknown.pop()}; there are {', '.join(known)}")
@@ -50,22 +55,40 @@ def rows(time_feature, names, sizes):
             yield Failure(name, f"{type(error).__name__}: {error}")
 
 
-def main():
-    limit_threads()
-    given, missed = arguments(), []
-    sources = Sources(given.data)
+def report(given, missed):
+    """Lines of Markdown, as they are measured."""
+    processor = re.search(r"model name\s*: (.*)|$", Path("/proc/cpuinfo").read_text())[1]
+    cores, load = len(os.sched_getaffinity(0)), os.getloadavg()[0]
+    yield f"On {cores} cores of {processor}, with a load average of {load:.1f} at the start."
+    sources, began = Sources(given.data.resolve()), time.monotonic()
     with tempfile.TemporaryDirectory() as folder:
         sizes = [Inputs(sources, Path(folder), times, given.scale) for times in (1, TIMES)]
         for way, (features, timer) in WAYS.items():
             names = [name for name in features if name in given.features]
             if not names or way not in (given.way or WAYS):
                 continue
-            print(f"\n## {way}\n\n{commands.SPEED_UP_HEADER if way == 'jobs' else HEADER}")
+            yield f"\n### `--way {way}`\n\n{commands.SPEED_UP_HEADER if way == 'jobs' else HEADER}"
             with timer() as time_feature:
                 for row in rows(time_feature, names, sizes):
-                    print(row, flush=True)
-                    missed += [f"{way}, {row.name}: {fault}" for fault in row.faults()]
-    print("\nMissed:" if missed else "\nEvery target is met.", *missed, sep="\n- ")
+                    yield str(row)
+                    missed += [f"- {way}, {row.name}: {fault}" for fault in row.faults()]
+    minutes = (time.monotonic() - began) / 60
+    yield f"\nThe run took {minutes:.1f} minutes, and " + (
+        "missed:\n" if missed else "met every target."
+    )
+    yield from missed
+
+
+def main():
+    limit_threads()
+    given, missed, lines = arguments(), [], []
+    for line in report(given, missed):
+        print(line, flush=True)
+        lines.append(line)
+    if given.write:
+        page = home() / "docs" / "benchmarks.md"
+        before, heading, _ = page.read_text("utf-8").partition("\n## Results\n")
+        page.write_text("\n".join([before + heading, *lines, ""]), encoding="utf-8")
     sys.exit(bool(missed))
 
 

@@ -193,6 +193,7 @@ FEATURES = {  # what a visitor does, and the kind of input that it takes
     },
     "large": (large, "sentence"),
 }
+ORDERS = {"pcfg": 3}  # a chart is cubic in the length of the sentence
 
 
 @contextmanager
@@ -209,6 +210,9 @@ def timer():
                     act(visit := Visit(page, address, server), inputs)
                 costs.append(visit.costs)
             for action in costs[0]:
-                yield Timing(f"{name}: {action}", usual_size(kind), *(at[action] for at in costs))
+                both = (each[action] for each in costs)
+                yield Timing(
+                    f"{name}: {action}", usual_size(kind), *both, order=ORDERS.get(name, 1)
+                )
 
         yield timings

@@ -1,5 +1,6 @@
 """The workers of a Dask cluster, as a pool. They need incparse, and none of the client's files."""
 
+import logging
 import pickle
 import shutil
 import threading
@@ -47,6 +48,8 @@ class DaskCluster:
         return sum(self.client.nthreads().values())
 
     def close(self) -> None:
+        # If the scheduler has gone, Dask would log a traceback for giving up on it.
+        logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         self.client.close()
 
     @contextmanager
