@@ -18,8 +18,8 @@ from incparse.text.spacing import sentence_from_words
 from incparse.trees.tree import Tree
 from incparse.trees.treebank import read_treebank
 
-GRID = np.linspace(0.1, 1.5, 29), np.linspace(-1, 7, 41), np.zeros(1)
-FIRST = Weights(0.5, 1.0)
+GRID = np.linspace(0.1, 3, 30), np.linspace(0, 10, 41), np.zeros(1)
+FIRST = Weights(1.0, 3.5)
 
 
 def transcript(tree: Tree) -> str:
@@ -52,6 +52,6 @@ def dev(data: Path) -> Trial:
 
 
 def run(parser: Parser, data: Path) -> None:
-    for name, model in systems(parser).items():
+    for name, model in systems(parser, cased=False).items():
         tune("boundaries", name, model, dev(data), GRID, FIRST)
         score("boundaries", name, model, trial(data, "test", 10, 1, 3))

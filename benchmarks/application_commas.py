@@ -11,8 +11,8 @@ from incparse.parser import Parser
 from incparse.text.spacing import sentence_from_words
 from incparse.trees.treebank import read_treebank
 
-GRID = np.linspace(0.1, 1.5, 29), np.linspace(-1, 5, 41), np.zeros(1)
-FIRST = Weights(0.5, 0.8)
+GRID = np.linspace(0.1, 3, 30), np.linspace(-1, 5, 41), np.zeros(1)
+FIRST = Weights(1.2, 1.2)
 
 
 def places(text: str, mark: str) -> set[int]:

@@ -22,8 +22,9 @@ def tally(_: str, pair: Pair, output: str) -> tuple[int, int, bool, int]:
     said = Counter(words(pair.disfluent))
     wanted, found = said - Counter(words(pair.fluent)), said - Counter(words(output))
     excused = (found - wanted) & Counter(words(pair.unscored))
+    right = (wanted & found).total()
     counted = wanted.total() + found.total() - excused.total()
-    return (wanted & found).total(), counted, words(output) == words(pair.fluent), 1
+    return pair.weight * right, pair.weight * counted, words(output) == words(pair.fluent), 1
 
 
 def trial(name: str, pairs: list[Pair], stride: int) -> Trial:
@@ -36,9 +37,10 @@ def from_masc(data: Path, split: str, spoken: bool) -> list[Pair]:
 
 
 def dev(data: Path) -> Trial:
-    """With fluent writing too, so that deleting from it has a cost."""
-    pairs = questions(data, "dev")[::2] + from_masc(data, "dev", True)
-    return trial("Disfl-QA and MASC dev", pairs + from_masc(data, "dev", False)[::4], 2)
+    """Real speech is scarce, so it counts for more. Deleting from fluent writing has a cost."""
+    spoken = [pair._replace(weight=10) for pair in from_masc(data, "dev", True)]
+    pairs = questions(data, "dev")[::2] + spoken + from_masc(data, "dev", False)[::4]
+    return trial("Disfl-QA and MASC dev", pairs, 2)
 
 
 def run(parser: Parser, data: Path) -> None:

@@ -12,7 +12,7 @@ from incparse.applications.lists import offers_from_text
 from incparse.applications.sources import CHANNEL_ALONE
 from incparse.parser import Parser
 
-GRID = np.linspace(0, 1, 21), np.linspace(-4, 8, 13), np.linspace(-1, 1, 21)
+GRID = np.linspace(0, 1, 21), np.linspace(-10, 6, 17), np.linspace(-1, 1.8, 15)
 
 
 def edits(first: list[str], second: list[str]) -> int:

@@ -56,15 +56,16 @@ class Trial(NamedTuple):
         return self.sampled() if name == "large" else self
 
 
-def systems(parser: Parser) -> dict[str, Model]:
+def systems(parser: Parser, cased: bool = True) -> dict[str, Model]:
     """The baselines go with `default`, which also scores them on the samples of `large`."""
     kind = parser.card["kind"]
-    baselines = {CHANNEL_ALONE: None, "trigram": shipped_trigram()} if kind == "default" else {}
+    trigram = shipped_trigram() if cased else shipped_trigram().uncased()
+    baselines = {CHANNEL_ALONE: None, "trigram": trigram} if kind == "default" else {}
     return {**baselines, kind: parser}
 
 
 def best_weights(trial: Trial, results: Sequence[Result], grid: Grid, name: str) -> Weights:
-    """Rerank the candidates at each point of the grid. Scores are smoothed, as dev sets are small."""
+    """Rerank the candidates at each point of the grid. Scores are smoothed over neighbours."""
     if name == CHANNEL_ALONE:
         grid = (np.zeros(1), np.linspace(-2, 2, 41), np.zeros(1))
     points = np.array([(1.0, *point) for point in product(*grid)])
@@ -84,12 +85,17 @@ def best_weights(trial: Trial, results: Sequence[Result], grid: Grid, name: str)
     return weights
 
 
-def tune(task: str, name: str, model: Model, dev: Trial, grid: Grid, first: Weights) -> None:
-    """Decode once with the `first` weights, keeping many candidates, and then rerank those."""
+def tune(task: str, name: str, model: Model, dev: Trial, grid: Grid, weights: Weights) -> None:
+    """Decode with the given weights, keeping many candidates, and then rerank those.
+
+    The given ones suit a parser, so the trigram searches a lattice again with its own.
+    """
     dev = dev.for_system(name)
     lattices = import_module(f"incparse.applications.{task}").lattices(dev.inputs)
-    results = decode(lattices, source_of(model).model, first, count=40)
-    store(task, weights={name: best_weights(dev, results, grid, name)})
+    for _ in range(2 if name == "trigram" and len(lattices[0].arcs) > 1 else 1):
+        results = decode(lattices, source_of(model).model, weights, count=40)
+        weights = best_weights(dev, results, grid, name)
+    store(task, weights={name: weights})
 
 
 def score(task: str, name: str, model: Model, test: Trial) -> None:

@@ -18,6 +18,7 @@ class Pair(NamedTuple):
     disfluent: str
     fluent: str
     unscored: str = ""  # words that may stay or go
+    weight: int = 1
 
 
 def json_lines(file: Path) -> list[dict[str, Any]]:

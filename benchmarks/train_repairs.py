@@ -20,6 +20,7 @@ from scipy.sparse import csr_array
 
 from incparse.applications.repairs import Utterance
 from incparse.applications.tuning import assets
+from incparse.trees.tree import Tree
 
 RAREST, PENALTY = 5, 0.5  # a feature's least count, and the weight of its square in the loss
 
@@ -39,8 +40,21 @@ def from_questions(data: Path) -> Iterator[Example]:
             yield meant, set()
 
 
+def with_pauses(tree: Tree, mark: str) -> Tree:
+    def restyle(leaf: Tree) -> Tree | None:
+        if leaf.label not in (",", ":"):
+            return leaf
+        return leaf._replace(word=mark) if mark else None
+
+    return tree.edit_leaves(restyle) or tree
+
+
 def from_masc(data: Path) -> Iterator[Example]:
-    for tree in masc(data, "train", spoken=True) + masc(data, "train", spoken=False)[::4]:
+    """Transcribers mark a break with a dash, a comma or nothing, so speech is shown all ways."""
+    spoken = masc(data, "train", spoken=True)
+    edited = [tree for tree in spoken if any(node.label == "EDITED" for node in tree.nodes())]
+    restyled = [with_pauses(tree, mark) for tree in edited for mark in (",", "")]
+    for tree in spoken + restyled + masc(data, "train", spoken=False)[::4]:
         text, characters = cleaned_pair(tree)
         said = Utterance(text)
         lengths = (len(part) for pair in zip(said.gaps, said.words, strict=False) for part in pair)

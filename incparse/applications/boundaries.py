@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from incparse.applications.lattice import Arc, Lattice, Result, Weights
-from incparse.applications.marks import MARKS, Guess, is_spoken, mark_tagger, recased
+from incparse.applications.marks import MARKS, STOPS, Guess, is_spoken, mark_tagger, recased
 from incparse.applications.sources import BEAM, Inputs, Model, decode_task, each_input
 from incparse.errors import InputError
 from incparse.language.model import END
+from incparse.language.trigram import Trigram
 from incparse.text.tokens import Token, tokenize
 
 MOST_WORDS, MOST_CHARACTERS = 20_000, 200_000
-STOPS = (".", "?")
 _UNTHINKABLE = 5.0  # nats behind the likeliest mark, past which the language model is not asked
 
 
@@ -21,6 +21,8 @@ def boundaries(
 
     The source also has capitals and commas, which help the language model but are not written.
     """
+    if isinstance(model, Trigram):
+        model = model.uncased()  # it does better so on dev data
     return decode_task("boundaries", lattices(each_input(inputs)), model, beam, weights)
 
 

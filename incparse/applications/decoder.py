@@ -7,7 +7,7 @@ state, and so one prefix of the language model.
 
 from __future__ import annotations
 
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
@@ -15,13 +15,13 @@ from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
 
-from incparse.applications.lattice import BACK, Arc, Candidate, Lattice, Result, Weights
+from incparse.applications.lattice import BACK, TRY, Arc, Candidate, Lattice, Result, Weights
 from incparse.jobs.pausing import may_pause
 from incparse.jobs.workers import chunks
 from incparse.language.model import END, LanguageModel, Prefix
 
-WIDTH, COUNT, MARGIN = 4, 10, 6.0
-_PREFIXES_AT_ONCE = 500
+WIDTH, COUNT, MARGIN = 6, 10, 6.0
+_PREFIXES_AT_ONCE = 400
 _SCORE = attrgetter("score")
 
 
@@ -51,15 +51,16 @@ class _Move:
     tokens: tuple[str, ...]
     prefix: Prefix
     closed: float = 0.0  # log probability of the sentences that it ends, and of its false starts
-
-    def __post_init__(self) -> None:
-        self.passed: deque[Prefix] = deque(maxlen=self.tokens.count(BACK))
+    forks: list[Prefix] = field(default_factory=list)  # where a false start began
 
     def next_of(self, tokens: Iterator[str]) -> str:
-        """The next token to read, after going back as far as they say. Empty at their end."""
-        while (token := next(tokens, "")) == BACK:
-            abandoned, self.prefix = self.prefix, self.passed.pop()
-            self.closed += abandoned.log_probability - self.prefix.log_probability
+        """The next token to read, after any TRY or BACK. Empty at their end."""
+        while (token := next(tokens, "")) in (TRY, BACK):
+            if token == TRY:
+                self.forks.append(self.prefix)
+            else:
+                abandoned, self.prefix = self.prefix, self.forks.pop()
+                self.closed += abandoned.log_probability - self.prefix.log_probability
         return token
 
 
@@ -85,10 +86,11 @@ def decode(
 ) -> list[Result]:
     """Up to `count` candidates with different texts for each lattice.
 
-    A node keeps `width` states, and no state or arc that is `margin` behind its best. Arcs into the
-    last node are all read, so a list of candidates is scored exactly. With no model the channel
-    decides alone, and exactly but for the margin.
+    A node keeps `width` states, and no state or arc that is `margin` nats behind its best, on the
+    scale of the heavier of the two models. Arcs into the last node are all read, so a list of
+    candidates is scored exactly. With no model the channel decides alone.
     """
+    margin *= max(1.0, weights.language)
     order = sorted(range(len(lattices)), key=lambda index: len(lattices[index].arcs))
     results: dict[int, Result] = {}
 
@@ -156,7 +158,6 @@ class _Search:
                 zip(wanted, self.model.extend(prefixes, tokens) if steps else (), strict=True)
             )
             for move, _, token in steps:
-                move.passed.append(move.prefix)
                 move.prefix = found[id(move.prefix), token]
                 if token == END:
                     move.closed += move.prefix.log_probability
@@ -222,10 +223,10 @@ def _sentences(tokens: tuple[str, ...]) -> list[tuple[str, ...]]:
         return [tokens]
     sentences: list[list[str]] = [[]]
     for token in tokens:
-        if token == END:
+        if token in (END, TRY):
             sentences.append([])
         elif token == BACK:
-            sentences[-1].pop()
+            sentences.pop()
         else:
             sentences[-1].append(token)
     return [tuple(sentence) for sentence in sentences]

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from incparse.applications.decoder import decode
-from incparse.applications.lattice import BACK, Arc, Lattice, Result, Weights
+from incparse.applications.lattice import BACK, TRY, Arc, Lattice, Result, Weights
 from incparse.applications.repairs import Stretch, Utterance, log_odds
 from incparse.applications.sources import (
     BEAM,
@@ -75,7 +75,7 @@ def _version(utterance: Utterance, deleted: list[Stretch], channel: float) -> Ar
         text += utterance.typed(resumed, len(utterance.words), before=not resumed)
         text += utterance.gaps[-1]
     tokens = tuple(_spoken(text, false_starts))
-    read = len(tokens) - tokens.count(BACK)
+    read = len(tokens) - 2 * tokens.count(BACK)
     return Arc(1, tokens, channel, text, read, rarity(tokens))
 
 
@@ -86,7 +86,7 @@ def _spoken(text: str, false_starts: dict[int, str]) -> Iterator[str]:
     def abandoned(before: float, opens: bool) -> Iterator[str]:
         while waiting and waiting[-1] <= before:
             tokens = [token.text for token in tokenize(false_starts[waiting.pop()])]
-            yield from (*_capitalised(tokens, opens), *[BACK] * len(tokens))
+            yield from (TRY, *_capitalised(tokens, opens), BACK)
 
     for number, sentence in enumerate(sentence_tokens(text)):
         yield from [END] * bool(number)

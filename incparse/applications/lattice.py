@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-BACK = "\b "  # a token that no word can be; it takes back the one before it, which still costs
+TRY, BACK = "( ", " )"  # tokens that no word can be
 
 
 class Arc(NamedTuple):
     """A stretch of a source. END among its tokens closes one sentence and starts another.
 
-    A false start is spelled as its tokens, then as many of BACK.
+    Tokens between TRY and BACK are a false start: they are read and paid for, then forgotten.
     """
 
     target: int  # a later node

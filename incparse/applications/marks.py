@@ -18,7 +18,8 @@ from torch.nn.utils.rnn import pack_sequence, unpack_sequence
 from incparse.applications.tuning import assets
 from incparse.models.generative.forms import Casing, as_bytes, describe
 
-MARKS = ("", ",", ".", "?")
+STOPS = (".", "?")
+MARKS = ("", ",", *STOPS)
 EDGE = " "  # a token that no word can be; it stands on both sides of the text
 FORM_WIDTH = 40
 _CLUE_BUCKETS, _CLUE_WIDTH, _MEMORY = 1024, 24, 96

@@ -1,10 +1,12 @@
 """Rescore a recogniser's hypotheses. Its own score stands for the channel."""
 
 from collections.abc import Sequence
+from difflib import SequenceMatcher
+from operator import attrgetter
 
 from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.applications.lists import MOST_CANDIDATES, Offer, offers_from_text
-from incparse.applications.marks import MARKS, Guess, is_spoken, mark_tagger, recased
+from incparse.applications.marks import MARKS, STOPS, Guess, is_spoken, mark_tagger, recased
 from incparse.applications.sources import BEAM, Inputs, Model, decode_task, each_input, rarity
 from incparse.text.tokens import tokenize
 
@@ -24,21 +26,34 @@ def lattices(texts: Sequence[str]) -> list[Lattice]:
 
 def _lattice(observed: str, offers: list[Offer]) -> Lattice:
     spoken = [
-        [token.text for token in tokenize(offer.text) if is_spoken(token.text)] for offer in offers
+        [token.text.lower() for token in tokenize(offer.text) if is_spoken(token.text)]
+        for offer in offers
     ]
-    guesses = mark_tagger().guess(spoken, bare=True)
+    heard = list(zip(spoken, mark_tagger().guess(spoken, bare=True), strict=True))
+    favourite = heard[offers.index(max(offers, key=attrgetter("score")))]
     arcs = [
-        Arc(1, _as_written(words, guess), offer.score, offer.text, len(words), rarity(words))
-        for offer, words, guess in zip(offers, spoken, guesses, strict=True)
+        Arc(1, _written(words, guess, *favourite), it.score, it.text, len(words), rarity(words))
+        for it, (words, guess) in zip(offers, heard, strict=True)
     ]
     return Lattice(observed, [arcs])
 
 
-def _as_written(words: list[str], guess: Guess) -> tuple[str, ...]:
-    """With the likeliest capitals and marks, as language models are used to them."""
-    tokens: list[str] = []
+def _written(words: list[str], own: Guess, favourite: list[str], guess: Guess) -> tuple[str, ...]:
+    """With the capitals and marks that language models are used to.
+
+    As far as it can, a hypothesis takes those guessed for the recogniser's favourite, so that only
+    its words tell it apart.
+    """
+    casings, pauses = own.casings.copy(), set()
+    for kind, start, end, own_start, own_end in SequenceMatcher(
+        None, favourite, words
+    ).get_opcodes():
+        if kind == "equal":
+            casings[own_start:own_end] = guess.casings[start:end]
+        aligned = zip(range(own_start, own_end), guess.marks[start:end], strict=False)
+        pauses |= {place for place, scores in aligned if place and scores.argmax()}
+    tokens = []
     for place, word in enumerate(words):
-        if place and guess.marks[place].argmax():
-            tokens.append(",")
-        tokens.append(recased(word, guess.casings[place], opens_sentence=not place))
-    return (*tokens, MARKS[2 + guess.marks[-1, 2:].argmax()])
+        tokens += [","] * (place in pauses)
+        tokens.append(recased(word, casings[place], opens_sentence=not place))
+    return (*tokens, max(STOPS, key=lambda stop: guess.marks[-1, MARKS.index(stop)]))

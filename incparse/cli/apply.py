@@ -32,7 +32,7 @@ from incparse.search.widths import NARROW
 if TYPE_CHECKING:
     from incparse.parser import Parser
 
-_CHARACTERS_AT_ONCE = 30_000
+_CHARACTERS_AT_ONCE = 10_000
 _TASK_HELP = " ".join(f"{task.name}: {task.summary.lower()}." for task in TASKS.values())
 
 
