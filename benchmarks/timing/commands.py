@@ -39,7 +39,7 @@ FEATURES = {
     "train": Command("train {} --epochs 1 --jobs 1 --overwrite -o model", "training"),
     **{name: Command(f"apply {name} {{}}", "lines") for name in TASKS},
 }
-SHARED = {"parse": 40, "measure": 25, "evaluate": 24}  # times the usual size: 20 s or so
+SHARED = {"parse": 40, "measure": 25, "evaluate": 28}  # times the usual size: 20 s or so
 
 
 # A process's peak memory counts that of its parent, so a small one stands between.

@@ -31,7 +31,7 @@ from incparse.cli.options import (
 )
 from incparse.errors import InputError
 from incparse.jobs.files import whole_file
-from incparse.jobs.workers import chunks
+from incparse.jobs.workers import in_alike_shares
 from incparse.search.widths import NARROW
 
 if TYPE_CHECKING:
@@ -116,8 +116,9 @@ def parse(
         say("Type sentences, then Ctrl-D on a line of its own (Ctrl-Z on Windows).")
     with job_for(jobs, scheduler, trees_file) as job, _opened(trees_file) as output:
         parser = load_parser(model, device, scheduler, rerank)
-        work = chunks(_sentences(file, tokenized), _tokens_in, _tokens_at_once(request))
-        answers = job.map(partial(_answer, parser, request), work, _answers_from_json)
+        answer = partial(job.map, partial(_answer, parser, request), from_json=_answers_from_json)
+        sentences = _sentences(file, tokenized)
+        answers = in_alike_shares(answer, sentences, _tokens_in, _tokens_at_once(request))
         refused = _write(answers, request, name, output)
     if refused:
         raise typer.Exit(1)
@@ -128,12 +129,12 @@ def _tokens_in(item: tuple[int, str]) -> int:
 
 
 def _tokens_at_once(request: Request) -> float:
-    """Enough to sort into batches of like length, and few enough to share out evenly."""
+    """A second or two of work, so that it is shared out evenly and little is lost."""
     from incparse.parser import CHUNK_TOKENS
 
     if request.format is not Format.BRACKETS:
         return CHUNK_TOKENS / request.beam
-    return CHUNK_TOKENS * min(1 / 2, NARROW / request.beam)
+    return CHUNK_TOKENS * min(1, 2 * NARROW / request.beam) / 4
 
 
 @contextmanager

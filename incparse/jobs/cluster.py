@@ -18,7 +18,7 @@ from incparse.jobs.workers import Pool, limit_threads
 
 try:
     import distributed
-    from distributed.comm import CommClosedError
+    from distributed.comm.core import CommClosedError
 except ImportError as error:
     raise InputError(
         '--scheduler needs the extra `cluster`. In a clone of incparse: pip install ".[cluster]"'

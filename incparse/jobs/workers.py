@@ -11,11 +11,12 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor
 from contextlib import AbstractContextManager, contextmanager
-from functools import partial
 from typing import Any, NamedTuple, Protocol, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+_SHARES = 4
 
 
 class Pool(NamedTuple):
@@ -64,7 +65,7 @@ def _processes(function: Callable[[Any], Any], count: int) -> Iterator[Pool]:
     context = multiprocessing.get_context("fork" if _can_fork() else "spawn")
     executor = ProcessPoolExecutor(count, context, _become_worker, (function,))
     try:
-        yield Pool(partial(executor.submit, _work), Future.result, lambda: count)
+        yield Pool(lambda item: executor.submit(_work, item), Future.result, lambda: count)
     except BrokenExecutor as error:
         raise ChildProcessError(
             "A worker died, perhaps out of memory. Try fewer --jobs."
@@ -115,6 +116,32 @@ def chunks(
             chunk, total = [], 0
     if chunk:
         yield chunk
+
+
+def in_alike_shares(
+    map_shares: Callable[[Iterator[list[Item]]], Iterator[list[Result]]],
+    items: Iterable[Item],
+    size: Callable[[Item], int],
+    limit: float,
+) -> Iterator[list[Result]]:
+    """One result an item, in order, a stretch at a time. Each stretch is dealt into a few shares
+    of about `limit`, largest items first, so that a share holds items of like size."""
+    dealt: deque[tuple[list[int], int]] = deque()  # a share's places, and its stretch's length
+
+    def shares() -> Iterator[list[Item]]:
+        for stretch in chunks(items, size, _SHARES * limit):
+            sizes = list(map(size, stretch))
+            order = sorted(range(len(stretch)), key=sizes.__getitem__, reverse=True)
+            for places in chunks(order, sizes.__getitem__, limit):
+                dealt.append((places, len(stretch)))
+                yield [stretch[place] for place in places]
+
+    found: dict[int, Result] = {}
+    for results in map_shares(shares()):
+        places, length = dealt.popleft()
+        found.update(zip(places, results, strict=True))
+        if len(found) == length:
+            yield [found.pop(place) for place in range(length)]
 
 
 def alike_batches(lengths: Sequence[int], cells: int, most: float = math.inf) -> list[list[int]]:

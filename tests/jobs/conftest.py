@@ -10,7 +10,7 @@ from incparse.jobs.workers import alike_batches
 @pytest.fixture
 def small_batches(monkeypatch):
     """A dozen short sentences make a long job. Batches are cut by the client, not by workers."""
-    monkeypatch.setattr(incparse.parser, "CHUNK_TOKENS", 20)
+    monkeypatch.setattr(incparse.parser, "CHUNK_TOKENS", 40)
     monkeypatch.setattr(incparse.measures.table, "TREES_AT_ONCE", 130)
     monkeypatch.setattr(incparse.training.self_training, "_PART_CHARACTERS", 50)
     monkeypatch.setattr(

@@ -6,9 +6,11 @@ import sys
 
 import psutil
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from incparse.jobs import workers
-from incparse.jobs.workers import ordered_map
+from incparse.jobs.workers import in_alike_shares, ordered_map
 
 
 def test_two_jobs_write_the_file_that_one_does(job):
@@ -28,6 +30,15 @@ def test_only_a_few_items_are_read_ahead():
     items = iter(range(0, -1000, -1))
     assert next(ordered_map(abs, items, 2)) == 0
     assert len(list(items)) > 990
+
+
+@given(st.lists(st.text("ab", max_size=6)), st.integers(1, 8))
+def test_items_dealt_out_by_size_come_back_in_their_order(words, limit):
+    def shouted(shares):
+        return ([word.upper() for word in share] for share in shares)
+
+    stretches = in_alike_shares(shouted, words, len, limit)
+    assert [word for each in stretches for word in each] == [word.upper() for word in words]
 
 
 def test_a_worker_that_dies_stops_the_job_with_a_message():
