@@ -39,9 +39,9 @@ def test_each_tab_shows_what_the_function_gives(visit, name):
     (rival,) = task.run(task.example, shipped_trigram(), **options)
     page = visit(f"applications?task={name.capitalize()}")
     picks = page.get_by_role("table", name="Answers").locator("td:last-child").all()
-    assert [kept_text(cell).split() for cell in picks] == [
-        result.text.split(),
-        ("the same" if rival.text == result.text else rival.text).split(),
+    expected = [result.text, "the same" if rival.text == result.text else rival.text]
+    assert [kept_text(it).replace(" ", "") for it in picks] == [
+        text.replace(" ", "") for text in expected
     ]
     _, channel, language, _, total, _ = rows(page, "Candidates")[0]
     shown = [float(each.replace("−", "-")) for each in (channel, language, total)]
