@@ -5,6 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
 
+from incparse.chart.reranker import CANDIDATES
 from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.pursuit import Pursuit
@@ -12,6 +13,7 @@ from incparse.evaluation.ranks import word_rank
 from incparse.evaluation.saving import case_from_json
 from incparse.grammar.steps import steps_from_tree
 from incparse.jobs.resuming import IN_THIS_PROCESS, Job
+from incparse.locations import RERANKED
 from incparse.models.scorer import Scorer
 from incparse.search.beam import Constraints, Parse, best_parses, search_batches
 from incparse.search.constraints import given_tags
@@ -43,6 +45,7 @@ def run_parser(
     """`show` is told how many sentences are done."""
     if gold_tags and parser.card["kind"] == "teacher":
         raise InputError("A teacher chooses its own tags; evaluate it without gold tags.")
+    beam = max(beam, CANDIDATES) if name.endswith(RERANKED) else beam
     cases, done = [case.unparsed() for case in gold.cases], 0
     lengths = [len(case.words) for case in gold.cases]
     batches = search_batches(lengths, beam)[::-1]

@@ -4,6 +4,7 @@ A reranker must learn from lists as poor as those of new text. A `pcfg` is quick
 so its lists come from cross-validation; any other model's must come from trees it has not seen.
 """
 
+import math
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -21,6 +22,7 @@ from incparse.jobs.workers import chunks, ordered_map
 from incparse.locations import RERANKER
 from incparse.models.folder import PCFG, Card
 from incparse.search.parses import Parse
+from incparse.search.widths import checked_width
 from incparse.text.tokenized import Sentence, sentence_from_tokens
 from incparse.training import counting, reranking
 from incparse.training.counting import Counts, counts_of, pooled, symbols_of
@@ -43,7 +45,7 @@ class FirstStage(Protocol):
 
 def train_pcfg(recipe: Recipe, output: Path, jobs: int, report: Report) -> None:
     """With `lists` at 0, or a single fold, it gets no reranker."""
-    settings: Card = reranking.SETTINGS | counting.SETTINGS | recipe.settings
+    settings = _checked(reranking.SETTINGS | counting.SETTINGS | recipe.settings)
     gold = recipe.train.trees
     symbols = symbols_of([*gold, *recipe.silver], settings["head_words"])
     count = min(max(settings["folds"], 1), len(gold))
@@ -68,7 +70,7 @@ def train_reranker(
     parser: FirstStage, recipe: Recipe, output: Path, jobs: int, report: Report
 ) -> None:
     """`output` becomes a copy of the parser's folder with the reranker in it."""
-    settings: Card = reranking.SETTINGS | recipe.settings
+    settings = _checked(reranking.SETTINGS | recipe.settings)
     work = _batches([*recipe.train.trees, *recipe.silver], settings["lists"], settings["longest"])
     if not work:
         raise InputError(f"No sentence has from {_SHORTEST} to {settings['longest']} tokens.")
@@ -92,6 +94,13 @@ def check_unseen(card: Card, hashes: dict[str, str]) -> None:
             f"The model was trained on {len(known):,} of these files, such as {known[0]}. It "
             "parses them too well for a reranker to learn from; name only unseen files."
         )
+
+
+def _checked(settings: Card) -> Card:
+    checked_width(settings["beam"])
+    if not 0 < settings["variance"] < math.inf:
+        raise InputError("The setting variance must be above 0.")
+    return settings
 
 
 @dataclass

@@ -14,9 +14,9 @@ from incparse.evaluation.parseval import brackets
 from incparse.search.parses import Parse
 from incparse.trees.tree import Tree
 
-SETTINGS = {"lists": 15_000, "longest": 40, "beam": 50, "variance": 0.1}
+SETTINGS = {"lists": 15_000, "longest": 40, "beam": 50, "variance": 0.03}
 _LEAST_LISTS = 3  # a feature must tell parses apart in this many lists
-_LEAST_WEIGHT = 0.005
+_LEAST_WEIGHT = 0.02  # smaller ones are most of the file, and change nothing
 _ITERATIONS = 80
 
 
@@ -108,8 +108,8 @@ def fitted_weights(examples: Examples | None, variance: float) -> dict[str, floa
     result = optimize.minimize(
         scaled_loss, 0.0 * units, jac=True, method="L-BFGS-B", options={"maxiter": _ITERATIONS}
     )
-    weights = zip(examples.names, (result.x * units).tolist(), strict=True)
-    return {name: round(weight, 3) for name, weight in weights if abs(weight) >= _LEAST_WEIGHT}
+    weights = zip(examples.names, (result.x * units).round(3).tolist(), strict=True)
+    return {name: weight for name, weight in weights if abs(weight) >= _LEAST_WEIGHT}
 
 
 def loss(examples: Examples, weights: np.ndarray, variance: float) -> tuple[float, np.ndarray]:
