@@ -1,4 +1,4 @@
-"""Compare: two sentences, or two models, stepping together."""
+"""Compare: two sentences or two models stepping together, or a parse beside one with hindsight."""
 
 import streamlit as st
 
@@ -12,6 +12,7 @@ from incparse.ui.sentences import choose_word
 
 FIELDS = {"compare": str, "first": str, "second": str, "model": str, "rival": str, "beam": int}
 LINKED = {"word": int, "first_at": int, "second_at": int}  # these hold until a sentence is changed
+VIEWS = {"sentences": "Two sentences", "models": "Two models", "hindsight": "With hindsight"}
 ALIGN = ["Align its word", "with its word"]
 
 state = st.session_state
@@ -19,7 +20,7 @@ if open_page("Compare"):
     state.setdefault("first", "The horse raced past the barn fell.")
     state.setdefault("second", "The horse that was raced past the barn fell.")
     adopt_address(FIELDS | LINKED, {name: f"compare {name}" for name in LINKED})
-if state.get("compare") not in ("sentences", "models"):
+if state.get("compare") not in VIEWS:
     state["compare"] = "sentences"
 
 
@@ -29,7 +30,7 @@ def forget_link() -> None:
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     what = st.segmented_control(
-        "Compare two", ["sentences", "models"], key="compare", required=True
+        "Compare", list(VIEWS), format_func=VIEWS.__getitem__, key="compare", required=True
     )
     with st.container(width=130):
         model = rival = choose_model()
@@ -48,6 +49,11 @@ with shown_errors():
         text = row.text_input(label, key=key, on_change=forget_link, persist_state="session")
         sentences.append(text or "")
     first, second = sentence_from_text(sentences[0]), sentence_from_text(sentences[-1])
+    if what == "hindsight":
+        from incparse.ui.hindsight import show_hindsight  # it imports pandas
+
+        show_hindsight(first, model, beam)
+        st.stop()
     if what == "sentences":
         for side, suggested in enumerate(shared_ending(first.words, second.words)):
             words = (first, second)[side].words

@@ -20,7 +20,7 @@ def test_two_sentences_step_together_from_the_aligned_word(visit):
     assert page.locator(".curve").count() == 2
     choose(page, "Align its word", "bark")
     expect(current).to_have_text(["bark", "dogs"])
-    page.get_by_text("models", exact=True).click()
+    page.get_by_text("Two models", exact=True).click()
     settle(page)
     expect(page.locator(".half > h3").last).to_contain_text("paper")
     expect(page.locator(".curves")).to_contain_text("gives no surprisal")

@@ -1,0 +1,117 @@
+"""What seeing the whole sentence changes: a k-best list before and after reranking, in words."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from incparse.chart.reasons import Reason, reasons_between
+from incparse.chart.reranker import Reranker
+from incparse.figures.captions import contrast_of_trees, place_named, share
+from incparse.figures.figure import differing_spans
+from incparse.figures.script import verdict
+from incparse.measures.trail import trail_of
+from incparse.models.scorer import Scorer
+from incparse.parser import Parser
+from incparse.search.parses import Parse
+from incparse.search.timeline import Timeline
+from incparse.text.tokenized import Sentence
+from incparse.trees.tree import Span, Tree
+
+_MOST_SPANS_NAMED = 2
+
+
+class Reranking(NamedTuple):
+    """Places count from 0, in the first stage's order."""
+
+    reranker: Reranker
+    parses: Sequence[Parse]
+    before: np.ndarray  # each parse's probability within the list
+    after: np.ndarray
+
+    @property
+    def order(self) -> list[int]:
+        """The places, best first after reranking."""
+        return [int(place) for place in np.argsort(-self.after, kind="stable")]
+
+    @property
+    def winner(self) -> Tree:
+        return self.parses[self.order[0]].tree
+
+    def rival(self) -> int:
+        """The overturned favourite; failing that, the best parse of another reading, if any."""
+        first, *others = self.order
+        if first != 0:
+            return 0
+        differing = (at for at in others if contrast_of_trees(self.winner, self.parses[at].tree))
+        return next(differing, others[0])
+
+    def reasons(self, rival: int) -> list[Reason]:
+        """Those with positive points speak for the winner."""
+        return reasons_between(self.reranker, self.parses, self.order[0], rival)
+
+    def summary(self) -> str:
+        first = self.order[0]
+        if len(self.parses) == 1:
+            return "The parser proposes only one parse, so there is nothing to rerank."
+        change = f"from {share(self.before[first])} to {share(self.after[first])}"
+        if first == 0:
+            return (
+                f"The reranker keeps the first of {len(self.parses)} parses, which goes {change}."
+            )
+        return (
+            f"The reranker overturns the parser's choice: parse {first + 1} of {len(self.parses)} "
+            f"wins, going {change}."
+        )
+
+
+def reranking_of(parser: Parser, sentence: Sentence) -> Reranking:
+    """The parser has a reranker."""
+    assert parser.reranker
+    (parses,) = parser.first_stage([sentence])
+    scores = np.array([parse.log_probability for parse in parses])
+    before = np.exp(scores - np.logaddexp.reduce(scores))
+    return Reranking(
+        parser.reranker, parses, before, np.exp(parser.reranker.log_probabilities(parses))
+    )
+
+
+def difference(tree: Tree, other: Tree) -> str:
+    """What is distinctive of `tree`: its reading if that differs, or else its labels."""
+    if contrast := contrast_of_trees(tree, other):
+        return contrast.first
+    words = tree.words()
+
+    def named(spans: set[Span]) -> str:
+        first = sorted(spans, key=lambda span: (span.start, span.end, span.label))
+        names = [f"{label} “{_gist(words[start:end])}”" for label, start, end in first]
+        return ", ".join(names[:_MOST_SPANS_NAMED]) + ", …" * (len(names) > _MOST_SPANS_NAMED)
+
+    if own := differing_spans(tree, other):
+        return f"same reading, with {named(own)}"
+    lacking = differing_spans(other, tree)
+    return f"same reading, without {named(lacking)}" if lacking else "same phrases, in other order"
+
+
+def _gist(words: Sequence[str]) -> str:
+    return " ".join(words) if len(words) <= 3 else f"{words[0]} … {words[-1]}"
+
+
+def what_hindsight_buys(timeline: Timeline, scorer: Scorer, hindsight: Tree) -> str:
+    """How the incremental parser fared with the reading that hindsight chose."""
+    trail = trail_of(hindsight, timeline, scorer)
+    if contrast := contrast_of_trees(timeline.best.root, hindsight):
+        kept = "" if trail.lost is not None else " So the models differ, and hindsight is not why."
+        return (
+            f"They disagree. Word by word, {contrast.first}; with hindsight, {contrast.second}. "
+            f"{verdict(trail, timeline, 'hindsight')}{kept}"
+        )
+    same = "same tree" if timeline.best.root == hindsight else "same reading, in other labels"
+    behind = [position for position, each in enumerate(trail.standings[:-1]) if each.rank > 1]
+    if not behind:
+        return f"Both end with the {same}. It led at every word, so hindsight buys nothing here."
+    return (
+        f"Both end with the {same}. The incremental parser preferred another reading at "
+        f"{place_named(timeline.words, behind[0])}, and came round for good at "
+        f"{place_named(timeline.words, behind[-1] + 1)}. Hindsight has no such detour."
+    )
