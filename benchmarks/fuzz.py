@@ -19,7 +19,11 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["incparse"], enable_loader_override=False):
+# Numba cannot compile instrumented code.
+CHART = Path(__file__).parent.parent / "incparse" / "chart"
+COMPILED = [f"incparse.chart.{file.stem}" for file in CHART.glob("*.py")]
+
+with atheris.instrument_imports(["incparse"], COMPILED, enable_loader_override=False):
     from incparse.errors import InputError
     from incparse.jobs.workers import limit_threads
     from tests.fuzzing.mutations import mutated

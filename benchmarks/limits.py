@@ -1,4 +1,4 @@
-"""Try each stated limit, at it and past it, with 2 GB of memory and a minute of processor time.
+"""Try each stated limit, at it and past it, with 4 GB of memory and a minute of processor time.
 
     python benchmarks/limits.py [WORD...]
 
@@ -16,7 +16,6 @@ import sys
 import tempfile
 import time
 from pathlib import Path
-from urllib.parse import urlencode
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from streamlit.testing.v1 import AppTest
@@ -31,7 +30,7 @@ from incparse.text.stimulus import Layout
 from incparse.trees.treebank import treebank_from_contents
 from tests.fuzzing.targets import workbook_parts, zipped
 
-MEMORY, SECONDS = 2_000_000_000, 60
+MEMORY, SECONDS = 4_000_000_000, 60
 CLAUSE = "the dog saw a cat that "
 DEEP_WORD = "(A " * 8 + "(NN a)" + ")" * 8
 SHEET = "xl/worksheets/sheet1.xml"
@@ -45,7 +44,7 @@ def parse(text):
 def link(**fields):
     page = AppTest.from_file(home() / "pages" / "read.py")
     page.query_params.update({name: str(value) for name, value in fields.items()})
-    assert not page.run(timeout=3600).exception, urlencode(fields)[:80]
+    assert not page.run(timeout=3600).exception
     if page.error:
         raise incparse.InputError(page.error[0].value.replace("\\", ""))
 
@@ -160,7 +159,7 @@ def attempt(name):
 
 def main():
     limit_threads()
-    logging.disable()
+    logging.disable(logging.WARNING)  # a page's tracebacks are still shown
     incparse.load()  # so that no trial is charged for importing torch
     failed = []
     for name in TRIALS:

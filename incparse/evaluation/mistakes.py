@@ -19,6 +19,8 @@ from incparse.trees.tree import Label, Span, Tree
 
 Stretch = tuple[int, int]  # of scored words
 
+MOST_PAIRS = 100_000  # wrong brackets times all brackets; past this, moves are not looked for
+
 
 class Kind(StrEnum):
     PP = "PP attachment"
@@ -89,7 +91,9 @@ def mistakes(gold: Tree, parse: Tree | None) -> list[Mistake]:
         return [_mistake(Kind.NO_PARSE, wanted)] if wanted else []
     proposed = _phrases(parse, tags, in_gold=False)
     wrong = dict.fromkeys(_unmatched(wanted, proposed) + _unmatched(proposed, wanted))
-    found = [*_relabellings(wrong), *_moves(wrong, wanted + proposed)]
+    found, phrases = list(_relabellings(wrong)), wanted + proposed
+    if len(wrong) * len(phrases) <= MOST_PAIRS:
+        found += _moves(wrong, phrases)
     return found + [_mistake(_kind_of_phrase(node), [node]) for node in wrong]
 
 

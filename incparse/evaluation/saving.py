@@ -34,7 +34,7 @@ def run_from_json(file: str, content: bytes) -> Run:
             return _run(saved)
         if not re.fullmatch(r"incparse run \d+", saved["format"]):
             raise ValueError(saved["format"])
-    except (KeyError, TypeError, ValueError, RecursionError) as error:
+    except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
         raise InputError(
             f"{file} is not a saved run, or is damaged. Make one with `incparse evaluate --save`."
         ) from error
@@ -59,10 +59,10 @@ def _values(record: Run | Case) -> dict[str, Any]:
     return {field.name: getattr(record, field.name) for field in fields(record)}
 
 
-def _count(value: object) -> int:
-    if not isinstance(value, int) or not 0 <= value <= _LARGEST:
+def _count(value: Any) -> int:
+    if not 0 <= (count := int(value)) <= _LARGEST:
         raise ValueError("a count is out of range")
-    return value
+    return count
 
 
 def case_from_json(saved: dict[str, Any]) -> Case:

@@ -13,6 +13,11 @@ from incparse.text.tables import column_key
 
 MAX_ROWS, MAX_CELLS = 1_000_000, 10_000_000
 
+_SPACES = " \u00a0\u202f"
+# A separator of thousands that cannot be a decimal mark: 1,280.5 or 1.280,5 or 1 280.
+_THOUSANDS = rf"\d{{1,3}}(?:,\d{{3}}\.\d+|\.\d{{3}},\d+|[{_SPACES}]\d{{3}}(?:[.,]\d+)?)"
+_SEPARATOR = f"[.,{_SPACES}]"
+
 
 def read_times(file: BinaryIO, name: str, known: Sequence[str]) -> pd.DataFrame:
     """Text cells. A column that is one of the `known` ones, apart from case, takes its name."""
@@ -35,6 +40,8 @@ def numbers(cells: pd.Series) -> pd.Series:
 
     A cell such as 312,5 shows that the column has decimal commas; 1,250 alone does not.
     """
+    grouped = cells.str.fullmatch(_THOUSANDS)
+    cells = cells.mask(grouped, cells[grouped].str.replace(_SEPARATOR, "", n=1, regex=True))
     if cells.str.fullmatch(r"\s*\d+,(?:\d{1,2}|\d{4,})\s*").any():
         cells = cells.str.replace(",", ".")
     found = pd.to_numeric(cells, errors="coerce").astype(float)

@@ -46,7 +46,7 @@ class PaperNetwork(Network):
         if universe.grammar is not Grammar.EAGER:
             raise ValueError("the paper's network needs the eager grammar")
         self.universe = universe
-        self._most_tags = min(max(settings["tags_proposed"], 1), len(universe.tags) - 1)
+        self._most_tags = min(max(int(settings["tags_proposed"]), 1), len(universe.tags) - 1)
         self._least_odds = min(settings["tag_odds"], 1)
         self.tagger = Tagger(settings, vocabulary, len(universe.tags) - 1)
         self.recursive = RecursiveNetwork(

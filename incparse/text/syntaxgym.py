@@ -87,6 +87,8 @@ def _named(stimulus: Stimulus, cells: Cells, region_names: dict[str, str]) -> St
 
 
 def _contents(regions: list[Any]) -> list[str]:
+    if not all(isinstance(region["content"], str) for region in regions):
+        raise InputError("a region's content must be text in quotes")
     by_number = {int(region["region_number"]): region["content"].strip() for region in regions}
     if len(by_number) != len(regions) or not 1 <= min(by_number) <= max(by_number) <= MAX_REGION:
         raise InputError(f"regions must have different numbers, from 1 to {MAX_REGION:,}")

@@ -25,6 +25,7 @@ BEAMS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500)
 SERVED_TOKENS = 500  # the longest sentence that a visitor may send
 SERVED_TREES, LOCAL_TREES = 8_000, 50_000  # tokens times the beam
 
+_LONG = 60  # tokens
 _MODEL_HELP = (
     "**default** knows words, and gives surprisal. **large** adds a pretrained language model. "
     "**paper** is the network of Costa and others (2001), which sees only tags. "
@@ -117,6 +118,13 @@ def _timeline(_sentence: Sentence, text: str, typed: bool, model: str, beam: int
     return search(_sentence, model, beam)
 
 
+@st.cache_resource(max_entries=4, ttl="1h", show_spinner="Reading…")
+def _long_timeline(_sentence: Sentence, text: str, typed: bool, model: str, beam: int) -> Timeline:
+    """Forests grow with the depth of the tree, so one of these can take hundreds of megabytes."""
+    return search(_sentence, model, beam)
+
+
 def read(sentence: Sentence, model: str, beam: int) -> Timeline:
     """Like `search`, but recent sentences are remembered."""
-    return _timeline(sentence, sentence.text, sentence.typed, model, beam)
+    recall = _long_timeline if len(sentence.tokens) > _LONG else _timeline
+    return recall(sentence, sentence.text, sentence.typed, model, beam)

@@ -10,19 +10,22 @@ from contextlib import suppress
 from xml.etree import ElementTree
 from zipfile import ZIP_BZIP2, ZipFile
 
+import pandas as pd
 import pytest
 
 import incparse
 from incparse.classroom.lessons import read_lessons
 from incparse.errors import InputError
+from incparse.evaluation.mistakes import mistakes
 from incparse.evaluation.saving import run_from_json
 from incparse.figures.figure import tree_figure
 from incparse.measures.export import write_workbook
-from incparse.measures.reading_times import read_times
+from incparse.measures.reading_times import numbers, read_times
 from incparse.text.stimuli import read_stimuli
 from incparse.text.stimulus import Layout
 from incparse.text.syntaxgym import read_suite
 from incparse.trees import archives
+from incparse.trees.brackets import tree_from_string
 from incparse.trees.tree import Tree
 from incparse.trees.treebank import read_treebank, treebank_from_contents
 from tests.fuzzing.mutations import mutated
@@ -41,7 +44,8 @@ def parts():
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_a_reader_takes_its_samples_and_only_ever_refuses_their_mutants(name):
+def test_a_reader_takes_its_samples_and_at_worst_refuses_their_mutants(name, monkeypatch):
+    monkeypatch.setenv("HF_HUB_OFFLINE", "0")  # a page sets it; this puts it back afterwards
     target, chance = TARGETS[name], random.Random(1)
     for seed in target.seeds():
         target.run(seed)
@@ -59,7 +63,7 @@ def test_a_control_character_spoils_neither_a_figure_nor_a_workbook(character):
     assert "a\ufffdb" in ElementTree.fromstring(ZipFile(content).read(SHEET)).itertext()
 
 
-@pytest.mark.parametrize("change", [2**63, 10**400, -1, 1.5])
+@pytest.mark.parametrize("change", [2**63, 10**400, -1, float("inf")])
 def test_a_run_with_an_impossible_rank_is_refused(change):
     saved = json.loads((RELEASED / "run.json").read_bytes())
     saved["cases"][0]["ranks"][0][1] = change
@@ -143,11 +147,25 @@ def test_reading_times_are_bounded_by_their_cells(monkeypatch):
         read_times(io.BytesIO(b"item,rt\n" + b"1,300\n" * 6), "a.csv", ["item"])
 
 
+@pytest.mark.parametrize(
+    "cells",
+    [["312.5", "1,280.5"], ["312,5", "1.280,5"], ["312.5", "1 280.5"], ["312,5", "1\u202f280,5"]],
+)
+def test_a_long_reading_time_is_not_lost_to_its_thousands_separator(cells):
+    assert numbers(pd.Series(cells)).tolist() == [312.5, 1280.5]
+
+
 def test_an_endless_tree_costs_only_itself():
     content = b"(S" + b" (NN a)" * 30_000 + b")\n(NN dog)"
     treebank = treebank_from_contents([("a.mrg", content)])
     assert list(map(str, treebank.trees)) == ["(NN dog)"]
     assert list(map(str, treebank.malformed)) == ["a.mrg, line 1: the tree has over 30,000 nodes"]
+
+
+def test_every_wrong_bracket_of_an_absurd_parse_is_still_charged_to_a_mistake():
+    gold = tree_from_string("(S " * 4_000 + "(NN a) (NN b)" + ")" * 4_000)
+    parse = tree_from_string("(X " + "(S " * 3_000 + "(NN a)" + ")" * 3_000 + " (NN b))")
+    assert sum(mistake.brackets for mistake in mistakes(gold, parse)) == 7_001
 
 
 def test_hidden_copies_and_folders_are_not_taken_for_files(tmp_path, monkeypatch):
@@ -170,6 +188,15 @@ def test_a_card_with_a_huge_size_is_refused_before_the_network_is_made(tmp_path,
     (folder / "model.json").write_text(json.dumps(card))
     with pytest.raises(InputError, match=r"mine is damaged: .* a larger network"):
         incparse.load(folder)
+
+
+@pytest.mark.parametrize("count", [True, 1.0])
+def test_a_count_in_a_card_may_be_spelled_another_way(tmp_path, count):
+    folder = shutil.copytree(RELEASED / "paper", tmp_path / "mine")
+    card = json.loads((folder / "model.json").read_bytes())
+    card["settings"]["tags_proposed"] = count
+    (folder / "model.json").write_text(json.dumps(card))
+    assert next(incparse.load(folder).parse("Dogs bark")).leaves() == ["Dogs", "bark"]
 
 
 def test_one_changed_bit_in_the_weights_is_noticed(tmp_path):

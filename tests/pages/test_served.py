@@ -2,7 +2,9 @@
 
 import asyncio
 import json
+import socket
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
@@ -14,8 +16,23 @@ from tests.pages.serving import served, settle
 
 
 @pytest.fixture(scope="module")
-def server():
-    with served("--host", "127.0.0.1") as (address, _):
+def hub():
+    """Stands in for Hugging Face, and never answers."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        listener.setblocking(False)
+        yield listener
+
+
+@pytest.fixture(scope="module")
+def server(hub, tmp_path_factory):
+    """It has downloaded nothing yet."""
+    with ExitStack() as stack:
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("HF_ENDPOINT", f"http://127.0.0.1:{hub.getsockname()[1]}")
+            patch.setenv("HF_HUB_CACHE", str(tmp_path_factory.mktemp("hub")))
+            patch.setenv("HF_HUB_OFFLINE", "0")
+            patch.setenv("NO_PROXY", "127.0.0.1")
+            address, _ = stack.enter_context(served("--host", "127.0.0.1"))
         yield address
 
 
@@ -35,6 +52,16 @@ def test_a_small_upload_that_unpacks_to_too_much_is_refused(visit):
     parts = workbook_parts([["sentence"], ["Dogs bark."]])
     upload(page, "a.xlsx", zipped(parts | {"padding": b" " * 3_000_000}))
     expect(page.get_by_role("alert")).to_contain_text("This server takes 2 MB here, once unpacked")
+
+
+def test_a_link_cannot_start_a_download(server, hub):
+    async def alerts():
+        async with visiting(server) as client:
+            return [each.alert.body for each in await client.run("model=large")]
+
+    assert "not set up on this server" in "".join(awaited(alerts))
+    with pytest.raises(BlockingIOError):
+        hub.accept()
 
 
 def test_a_saved_run_cannot_name_a_folder_of_the_server(visit):
