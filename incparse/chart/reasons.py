@@ -29,7 +29,7 @@ WORDINGS = {
         "head and tag": "{1} (head tagged {3}) attached {4} {2:w}, the head of {0}",
         "tag and head": "{1} headed by {3:w} attached {4} the head of {0}, tagged {2}",
         "meanings": "{1} about {3:w} attached to {0} about {2:w}",
-        "content": "{1} with {2:w} … {3:w} attached to {0}",
+        "content": "{1} (head {2:w}, main word {3:w}) attached to {0}",
         "head and rule": "{1} made of {3} attached to {0} headed by {2:w}",
     },
     "Distance": {

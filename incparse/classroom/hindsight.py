@@ -101,7 +101,7 @@ def what_hindsight_buys(timeline: Timeline, scorer: Scorer, hindsight: Tree) -> 
     """How the incremental parser fared with the reading that hindsight chose."""
     trail = trail_of(hindsight, timeline, scorer)
     if contrast := contrast_of_trees(timeline.best.root, hindsight):
-        kept = "" if trail.lost is not None else " So the models differ, and hindsight is not why."
+        kept = "" if trail.lost is not None else " The model just prefers its own."
         return (
             f"They disagree. Word by word, {contrast.first}; with hindsight, {contrast.second}. "
             f"{verdict(trail, timeline, 'hindsight')}{kept}"

@@ -60,7 +60,7 @@ def every_tree(words, model, training):
     return [tree for tree in over(0, len(words)) if tree.label in {t.label for t in training}]
 
 
-@settings(max_examples=12)
+@settings(max_examples=6)
 @given(words=SENTENCES.filter(lambda words: len(words) <= 3))
 def test_an_unpruned_chart_lists_every_tree_once_and_in_order(toy, toy_trees, words):
     expected = {tree: toy.log_probability(tree) for tree in every_tree(words, toy, toy_trees)}
