@@ -48,7 +48,7 @@ def trial(data: Path, split: str, length: int, every: int, stride: int) -> Trial
 
 def dev(data: Path) -> Trial:
     """Shorter passages, so that a few dozen candidates cover the choices."""
-    return trial(data, "dev", 5, 3, 2)
+    return trial(data, "dev", 5, 3, 3)
 
 
 def run(parser: Parser, data: Path) -> None:

@@ -1,4 +1,4 @@
-"""F1 of the commas restored to MASC's sentences, as typed text. See applications.py."""
+"""F1 of the commas restored to treebank sentences, as typed text. See applications.py."""
 
 from itertools import accumulate
 from pathlib import Path
@@ -13,6 +13,7 @@ from incparse.trees.treebank import read_treebank
 
 GRID = np.linspace(0.1, 3, 30), np.linspace(-1, 5, 41), np.zeros(1)
 FIRST = Weights(1.2, 1.2)
+CORPORA = {"MASC": "masc", "WSJ sample": "wsj_sample"}
 
 
 def places(text: str, mark: str) -> set[int]:
@@ -26,19 +27,25 @@ def tally(given: str, original: str, output: str) -> tuple[int, int]:
     return len(wanted & found), len(wanted) + len(found)
 
 
-def trial(data: Path, split: str, every: int, stride: int) -> Trial:
-    trees = read_treebank([data / "treebanks" / "masc" / split]).trees[::every]
+def trial(data: Path, name: str, split: str, every: int, stride: int) -> Trial:
+    trees = read_treebank([data / "treebanks" / CORPORA[name] / split]).trees[::every]
     originals = [sentence_from_words(tree.words())[0] for tree in trees]
     stripped = ([word for word in tree.words() if word != ","] for tree in trees)
     inputs = [sentence_from_words(words)[0] for words in stripped]
-    return Trial(f"MASC {split}", inputs, originals, tally, [f1("comma F1")], stride)
+    return Trial(f"{name} {split}", inputs, originals, tally, [f1("comma F1")], stride)
 
 
 def dev(data: Path) -> Trial:
-    return trial(data, "dev", 2, 2)
+    return trial(data, "MASC", "dev", 2, 3)
+
+
+def tests(data: Path) -> list[Trial]:
+    """The published figure is for the Wall Street Journal, so every fourth sentence of that too."""
+    return [trial(data, "MASC", "test", 1, 2), trial(data, "WSJ sample", "test", 4, 2)]
 
 
 def run(parser: Parser, data: Path) -> None:
     for name, model in systems(parser).items():
         tune("commas", name, model, dev(data), GRID, FIRST)
-        score("commas", name, model, trial(data, "test", 1, 1))
+        for test in tests(data):
+            score("commas", name, model, test)

@@ -40,7 +40,7 @@ def dev(data: Path) -> Trial:
     """Real speech is scarce, so it counts for more. Deleting from fluent writing has a cost."""
     spoken = [pair._replace(weight=10) for pair in from_masc(data, "dev", True)]
     pairs = questions(data, "dev")[::2] + spoken + from_masc(data, "dev", False)[::4]
-    return trial("Disfl-QA and MASC dev", pairs, 2)
+    return trial("Disfl-QA and MASC dev", pairs, 3)
 
 
 def run(parser: Parser, data: Path) -> None:

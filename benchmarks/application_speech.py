@@ -37,11 +37,11 @@ def trial(data: Path, names: list[str], every: int, stride: int) -> Trial:
 
 
 def dev(data: Path) -> Trial:
-    return trial(data, ["dev_clean", "dev_other"], 6, 2)
+    return trial(data, ["dev_clean", "dev_other"], 6, 3)
 
 
 def run(parser: Parser, data: Path) -> None:
-    tests = [trial(data, [name], 1, 3) for name in ("test_clean", "test_other")]
+    tests = [trial(data, [name], 1, 4) for name in ("test_clean", "test_other")]
     for name, model in systems(parser).items():
         if name == CHANNEL_ALONE:
             for test in tests:

@@ -17,7 +17,7 @@ from incparse.applications.translation import translation
 from incparse.applications.tuning import store
 from incparse.parser import Parser
 
-GRID = np.linspace(0, 2, 21), np.linspace(-3, 6, 10), np.linspace(0, 1.2, 7)
+GRID = np.linspace(0.04, 1, 25), np.linspace(-2, 14, 17), np.linspace(0, 1.2, 7)
 
 
 def tally(_: str, segment: dict, output: str) -> tuple[float, int]:
@@ -30,7 +30,7 @@ def trial(segments: list[dict]) -> Trial:
         json.dumps({"candidates": [it["text"] for it in row["candidates"]]}) for row in segments
     ]
     metrics = [ratio("MQM penalty", "lower", scale=1)]
-    return Trial("WMT21 TED, Chinese to English", inputs, segments, tally, metrics, stride=2)
+    return Trial("WMT21 TED, Chinese to English", inputs, segments, tally, metrics, stride=3)
 
 
 def run(parser: Parser, data: Path) -> None:

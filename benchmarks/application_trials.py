@@ -88,11 +88,13 @@ def best_weights(trial: Trial, results: Sequence[Result], grid: Grid, name: str)
 def tune(task: str, name: str, model: Model, dev: Trial, grid: Grid, weights: Weights) -> None:
     """Decode with the given weights, keeping many candidates, and then rerank those.
 
-    The given ones suit a parser, so the trigram searches a lattice again with its own.
+    The given ones suit a parser, so a baseline searches a lattice again with its own.
     """
     dev = dev.for_system(name)
     lattices = import_module(f"incparse.applications.{task}").lattices(dev.inputs)
-    for _ in range(2 if name == "trigram" and len(lattices[0].arcs) > 1 else 1):
+    if name == CHANNEL_ALONE:
+        weights = Weights(0.0)
+    for _ in range(2 if name in (CHANNEL_ALONE, "trigram") and len(lattices[0].arcs) > 1 else 1):
         results = decode(lattices, source_of(model).model, weights, count=40)
         weights = best_weights(dev, results, grid, name)
     store(task, weights={name: weights})
