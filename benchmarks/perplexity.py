@@ -57,6 +57,8 @@ def main(data: Path, model: str = "default", beam: int = 20, every: int = 1) -> 
         model: own,
         f"{weight} {model} + {1 - weight:.2f} its trigram": mixed(own, baseline, weight),
     }
+    if every > 1 and model != "default":  # to compare the two on one sample
+        rows["default"] = scores(incparse.load().language_model(beam), test)
     listed = [word for sentence in test for word in (*sentence, " ")]
     known = words.describe(listed).number > 0
     print(f"The trigram read {sum(map(len, corpus)):,} tokens.")
