@@ -47,7 +47,7 @@ def coarse_grammar(tallies: Tallies, symbols: Symbols) -> CoarseGrammar:
     seen[..., 1:] *= seen[..., 1:] > _NOISE * head.sum()
     head[ROOT] = _counts((labels,), siblings.counts[~inner], child[~inner])
 
-    reached = seen.any(axis=2)
+    reached = np.asarray(seen.any(axis=2))
     reached[..., EDGE] = True
     sides, frames, lasts = np.nonzero(reached)
     groups = 2 * sides + ((lasts == EDGE) | (lasts >= phrases))

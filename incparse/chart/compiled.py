@@ -15,6 +15,9 @@ import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# Numba would compile a function again for each constant that it is given, but not for these.
+integer = cast(Callable[[int], int], np.int64)
+
 _KEPT = threading.local()
 
 

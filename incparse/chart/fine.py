@@ -11,7 +11,7 @@ import numpy as np
 
 from incparse.chart.choices import EDGE, HEAD, LEFT, RARE, RIGHT, ROOT, Choice
 from incparse.chart.coarse import CoarseGrammar
-from incparse.chart.compiled import compiled
+from incparse.chart.compiled import compiled, integer
 from incparse.chart.kbest import NONE, Hypergraph
 from incparse.chart.outlook import Outlook, cell_of
 from incparse.chart.smoothing import Table, choice_probability, mixed
@@ -19,7 +19,7 @@ from incparse.chart.smoothing import Table, choice_probability, mixed
 LONGEST_CHAIN = 3  # of phrases with one child each
 _LEAST_SHARE = 0.1  # of a cell whose own probability is just above the threshold
 _DONE = 2  # after the sides RIGHT and LEFT
-_NONE = np.int64(NONE)
+_NONE = integer(NONE)
 _MOST_ITEMS, _MOST_EDGES, _MOST_IN_CELL = 400_000, 1_000_000, 1 << 13
 
 
@@ -113,10 +113,8 @@ def _fill(chart: _Chart, fits: np.ndarray) -> None:
                 if end - start == 1:
                     _add_tags(chart, start, fits[start])
                 for split in range(start + 1, end):
-                    _add_siblings(
-                        chart, np.int64(RIGHT), cell_of(start, split), cell_of(split, end)
-                    )
-                    _add_siblings(chart, np.int64(LEFT), cell_of(split, end), cell_of(start, split))
+                    _add_siblings(chart, integer(RIGHT), cell_of(start, split), cell_of(split, end))
+                    _add_siblings(chart, integer(LEFT), cell_of(split, end), cell_of(start, split))
                 _close_cell(chart)
             chart.cells[sizes["cell"], 0] = sizes["first"]
             chart.cells[sizes["cell"], 1] = sizes["nodes"]
@@ -148,7 +146,7 @@ def _add_siblings(chart: _Chart, side: int, head_cell: int, sibling_cell: int) -
         while sibling != NONE:
             child = chart.nodes[sibling]
             guess = node["worth"] * child["worth"] * _coarsely(chart, item, child["label"])
-            longer = _moved(item, side, child["label"], item.last, np.int64(0))
+            longer = _moved(item, side, child["label"], item.last, integer(0))
             if guess and guess * _outside(chart, longer) > chart.sizes[0]["least"]:
                 left, right = (source, sibling) if side == RIGHT else (sibling, source)
                 _link(chart, longer, left, right, _sibling_probability(chart, item, sibling))
@@ -183,11 +181,11 @@ def _close_cell(chart: _Chart) -> None:
 def _end_side(chart: _Chart, source: int) -> None:
     item = _item(chart.nodes[source])
     if item.stage == RIGHT:
-        ended = _moved(item, np.int64(LEFT), np.int64(EDGE), item.last, item.chain)
+        ended = _moved(item, integer(LEFT), integer(EDGE), item.last, item.chain)
     else:
         label, parent, position, tag = item[1:5]
         ended = Item(_DONE, label, parent, position, tag, EDGE, EDGE, EDGE, item.chain)
-    guess = chart.nodes[source]["worth"] * _coarsely(chart, item, np.int64(EDGE))
+    guess = chart.nodes[source]["worth"] * _coarsely(chart, item, integer(EDGE))
     if guess * _outside(chart, ended) > chart.sizes[0]["least"]:
         _link(chart, ended, source, _NONE, _sibling_probability(chart, item, _NONE))
 
@@ -255,7 +253,7 @@ def _merit(chart: _Chart, node: np.void) -> float:
 @compiled
 def _link(chart: _Chart, item: Item, left: int, right: int, weight: float) -> None:
     """Record one way to build the item, which is added to the cell if it is new."""
-    sizes, key = chart.sizes[0], np.int64(0)
+    sizes, key = chart.sizes[0], integer(0)
     crowded = sizes["nodes"] - sizes["first"] == _MOST_IN_CELL
     if crowded or sizes["nodes"] == len(chart.nodes) or sizes["edges"] == len(chart.edges):
         sizes["full"] = 1

@@ -54,10 +54,12 @@ class Lexicon:
         own = self._vector(self.counts.get(token, {}))
         tags = (own + _GUESS_WEIGHT * guess) / (own.sum() + _GUESS_WEIGHT)
         possible = (tags > _NEGLIGIBLE) | (own > 0)
-        return np.divide(tags, self._tag_shares, out=np.zeros(len(tags)), where=possible)
+        fit = np.zeros(len(tags))
+        np.divide(tags, self._tag_shares, out=fit, where=possible)
+        return fit
 
     def _guess(self, token: str) -> np.ndarray:
-        guess = self._tag_shares
+        guess: np.ndarray = self._tag_shares
         for clue in _clues(token):
             seen = self._vector(self._by_clue.get(clue, {}))
             guess = (seen + _CLUE_WEIGHT * guess) / (seen.sum() + _CLUE_WEIGHT)

@@ -1,6 +1,6 @@
 """The reranker's features in words, and which of them decided between two parses."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
@@ -111,7 +111,7 @@ def reasons_between(
 
 def points_by_family(reasons: Sequence[Reason]) -> Mapping[str, float]:
     """Weightiest first."""
-    points: dict[str, float] = Counter()
+    points: dict[str, float] = defaultdict(float)
     for reason in reasons:
         points[reason.family] += reason.points
     return dict(sorted(points.items(), key=lambda item: -abs(item[1])))

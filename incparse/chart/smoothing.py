@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from incparse.chart.choices import EDGE, HEAD, Choice
-from incparse.chart.compiled import compiled
+from incparse.chart.compiled import compiled, integer
 
 
 class Distribution(NamedTuple):
@@ -59,9 +59,8 @@ DISTRIBUTIONS = {
         },
     ),
 }
-# As NumPy integers, or Numba would compile a function again for each constant that it is given.
-_HEAD_CHILD, _SIBLING, _TAG, _WORD = np.arange(4)
-_FIRST, _SECOND = np.arange(2)
+_HEAD_CHILD, _SIBLING, _TAG, _WORD = map(integer, range(4))
+_FIRST, _SECOND = map(integer, range(2))
 _ANY_LABEL, _ANY_WORD = 1e-2, 1e-5  # the estimates before any context
 _SLOT = np.dtype([("key", np.int64), ("count", np.float32), ("outcomes", np.float32)])
 _FIELDS = len(Choice._fields)
@@ -205,7 +204,7 @@ def _count(
             room -= context["key"] == 0
             context["key"] = key
             context["count"] += counts[row]
-            key = mixed(key, np.int64(choices[row, outcome]))
+            key = mixed(key, integer(choices[row, outcome]))
             event = table.slots[_place(table.slots, key)]
             room -= event["key"] == 0
             context["outcomes"] += event["key"] == 0
@@ -219,7 +218,7 @@ def _context_key(table: Table, number: int, level: int, choice: Choice) -> int:
     key, fields = mixed(number << 32, level), table.contexts[number, level]
     for field in range(_FIELDS):
         if fields >> field & 1:
-            key = mixed(key, np.int64(choice[field]))
+            key = mixed(key, integer(choice[field]))
     return key
 
 
