@@ -17,10 +17,15 @@ def shipped_models() -> dict[str, Path]:
     return {folder.name: folder for folder in folders if folder.is_dir()}
 
 
-def shipped_parsers() -> dict[str, Path]:
-    """Those, then the ones that see the whole sentence: `pcfg`, and each model reranked."""
+def shipped_folders() -> dict[str, Path]:
+    """Those, and `pcfg`."""
     pcfg = home() / "assets" / "models" / "pcfg"
-    folders = shipped_models() | ({"pcfg": pcfg} if pcfg.is_dir() else {})
+    return shipped_models() | ({"pcfg": pcfg} if pcfg.is_dir() else {})
+
+
+def shipped_parsers() -> dict[str, Path]:
+    """Those, and each that has a reranker once more under its reranked name."""
+    folders = shipped_folders()
     return folders | {
         name + RERANKED: folder for name, folder in folders.items() if (folder / RERANKER).is_file()
     }

@@ -13,7 +13,7 @@ from incparse.errors import InputError
 from incparse.jobs.parcels import NeededFolder
 from incparse.jobs.workers import chunks
 from incparse.language.model import LanguageModel, log_probabilities
-from incparse.locations import RERANKED, shipped_parsers
+from incparse.locations import RERANKED, shipped_folders
 from incparse.models.devices import check_device
 from incparse.models.folder import PCFG, load_model, read_card
 from incparse.models.scorer import Scorer
@@ -55,7 +55,7 @@ def load(
 
 
 def model_folder(model: str | os.PathLike[str]) -> Path:
-    shipped = {name: folder for name, folder in shipped_parsers().items() if name == folder.name}
+    shipped = shipped_folders()
     if isinstance(model, str) and model.lower() in shipped:
         return shipped[model.lower()]
     if not Path(model).expanduser().is_dir():
@@ -83,7 +83,7 @@ class Parser:
     @property
     def name(self) -> str:
         """What `load` takes."""
-        shipped = self.folder in shipped_parsers().values()
+        shipped = self.folder in shipped_folders().values()
         return str(self.folder.name if shipped else self.folder) + RERANKED * bool(self.reranker)
 
     @property
@@ -240,7 +240,7 @@ def _loaded(folder: Path, device: str, rerank: bool) -> Parser:
 def _pcfg(folder: Path) -> Pcfg:
     from incparse.chart.store import load_pcfg, shipped_pcfg
 
-    return shipped_pcfg() if folder == shipped_parsers().get(PCFG) else load_pcfg(folder)
+    return shipped_pcfg() if folder == shipped_folders().get(PCFG) else load_pcfg(folder)
 
 
 def _chunks_of(sentences: Iterable[str], tokenized: bool) -> Iterator[list[Sentence]]:

@@ -11,7 +11,7 @@ from incparse.cli.options import Beam, Jobs, load_parser, say
 from incparse.errors import InputError
 from incparse.jobs.resuming import Job
 from incparse.jobs.workers import limit_threads
-from incparse.locations import shipped_models
+from incparse.locations import shipped_folders
 from incparse.search.widths import WIDE
 
 CRAFT_SAMPLE = 1_000  # sentences; all of its test split is seven times the size of MASC's
@@ -64,7 +64,7 @@ def records(
         _measure_coverage(data, output)
     for corpus_name, source in sources.items():
         size = sample or (CRAFT_SAMPLE if corpus_name == "craft" else None)
-        for each in model or shipped_models():
+        for each in model or shipped_folders():
             _measure(each, name, corpus_name, source, size, beam, jobs, output)
 
 
@@ -110,7 +110,7 @@ def _measure(
 
     parser = load_parser(model)
     name = name or parser.folder.name
-    if name in shipped_models() and shipped_models()[name] != parser.folder:
+    if name in shipped_folders() and shipped_folders()[name] != parser.folder:
         raise InputError(f"{name} is a shipped model's name; give this one another with --name.")
     gold = sampled(read_gold([source]), size)
     run = run_model(parser, gold, beam, False, Job(jobs))

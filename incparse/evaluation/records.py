@@ -15,7 +15,7 @@ from incparse.evaluation.parseval import Tally, total
 from incparse.evaluation.ranks import count_ranks
 from incparse.evaluation.report import groups
 from incparse.jobs.files import whole_file
-from incparse.locations import home, shipped_models
+from incparse.locations import home, shipped_folders
 from incparse.models.folder import read_card
 from incparse.trees.manifest import CORPORA
 
@@ -94,7 +94,7 @@ def read_records(folder: Path) -> list[Record]:
 
 def fresh_and_stale(records: Sequence[Record]) -> tuple[list[Record], list[Record]]:
     """A record is stale if it names a shipped model whose weights have changed since."""
-    hashes = {name: read_card(folder)["hash"] for name, folder in shipped_models().items()}
+    hashes = {name: read_card(folder)["hash"] for name, folder in shipped_folders().items()}
     fresh = [each for each in records if hashes.get(each.model, each.model_hash) == each.model_hash]
     return fresh, [each for each in records if each not in fresh]
 
