@@ -12,6 +12,7 @@ from application_trials import Trial, f1, score, systems, tune
 
 from incparse.applications.lattice import Weights
 from incparse.applications.marks import is_spoken
+from incparse.applications.tuning import store
 from incparse.jobs.workers import chunks
 from incparse.parser import Parser
 from incparse.text.spacing import sentence_from_words
@@ -19,7 +20,7 @@ from incparse.trees.tree import Tree
 from incparse.trees.treebank import read_treebank
 
 GRID = np.linspace(0.1, 3, 30), np.linspace(0, 10, 41), np.zeros(1)
-FIRST = Weights(1.0, 3.5)
+FIRST = Weights(1.0, 3.5)  # near the best for `default` on dev
 
 
 def transcript(tree: Tree) -> str:
@@ -48,10 +49,13 @@ def trial(data: Path, split: str, length: int, every: int, stride: int) -> Trial
 
 def dev(data: Path) -> Trial:
     """Shorter passages, so that a few dozen candidates cover the choices."""
-    return trial(data, "dev", 5, 3, 3)
+    return trial(data, "dev", 5, 3, 1)
 
 
 def run(parser: Parser, data: Path) -> None:
     for name, model in systems(parser, cased=False).items():
-        tune("boundaries", name, model, dev(data), GRID, FIRST)
-        score("boundaries", name, model, trial(data, "test", 10, 1, 3))
+        if name == "large":  # a dev sample that it can afford is too small to tune on
+            store("boundaries", weights={name: FIRST})
+        else:
+            tune("boundaries", name, model, dev(data), GRID, FIRST)
+        score("boundaries", name, model, trial(data, "test", 10, 1, 6))

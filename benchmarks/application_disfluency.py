@@ -46,9 +46,9 @@ def dev(data: Path) -> Trial:
 def run(parser: Parser, data: Path) -> None:
     fluent = [Pair(pair.disfluent, pair.disfluent) for pair in from_masc(data, "test", False)]
     tests = [
-        trial("Disfl-QA test", questions(data, "test"), 6),
+        trial("Disfl-QA test", questions(data, "test"), 12),
         trial("MASC test, EDITED words in speech", from_masc(data, "test", True), 1),
-        trial("MASC test, writing", fluent, 6)._replace(
+        trial("MASC test, writing", fluent, 12)._replace(
             metrics=[ratio("sentences left whole, %", "higher", column=2)]
         ),
     ]

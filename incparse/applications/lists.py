@@ -61,7 +61,9 @@ def _is_json(text: str) -> bool:
 
 
 def _from_lines(text: str) -> list[Offer]:
-    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    if re.match(r'\s*(?:[\[{]\s*\n|\[\s*(?:\{\s*)?")', text):
+        raise InputError("Write JSON as one object a line, each with one list of candidates.")
+    lines = [_unquoted(line.strip()) for line in text.splitlines() if line.strip()]
     matches = [
         next(filter(None, (form.fullmatch(line) for form in _SCORED)), None) for line in lines
     ]
@@ -70,7 +72,16 @@ def _from_lines(text: str) -> list[Offer]:
     if any(match and (match[0][0] in "-−" or "\t" in match[0]) for match in matches):
         line = lines[matches.index(None)]
         raise InputError(f"Some candidates have a score, but “{line[:60]}” has none.")
+    if tabbed := [line for line in lines if "\t" in line]:
+        raise InputError(f"“{tabbed[0][:60]}” has a tab, but is not a score and a text.")
     return [Offer(line) for line in lines]
+
+
+def _unquoted(line: str) -> str:
+    """A spreadsheet may put quotes round the score and the text, or round the text."""
+    if row := re.fullmatch(rf'"?({_NUMBER})"?[\t,;]"((?:[^"]|"")*)"', line):
+        return row[1] + "\t" + row[2].replace('""', '"')
+    return line
 
 
 def _number(typed: str) -> float:

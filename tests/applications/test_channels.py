@@ -118,6 +118,7 @@ def test_translation_by_the_channel_alone_picks_what_the_others_agree_with():
         "-1.5 a b\n-2 3 c",
         "\r\n-1,5\ta b\r\n\r\n−2\t3 c\r\n",
         "a b\t-1.5\n3 c\t-2",
+        '"-1.5","a b"\n-2\t"3 c"',
         "-1.5,a b\n-2e0; 3 c",
         json.dumps({"Hypotheses": [{"text": "a b", "score": -1.5}, {"text": "3 c", "score": -2}]}),
     ],
@@ -139,6 +140,9 @@ def test_a_number_that_starts_a_sentence_is_no_score():
         ('{"candidates": [{"score": 1}]}', "no text"),
         ('{"candidates": [{"text": "a", "score": NaN}]}', "finite"),
         ('{"candidates": ["a"', "JSON"),
+        ('[{"candidates": ["a"]}]', "one object a line"),
+        ("{\n  \n", "one object a line"),
+        ("(2.1)\ta", "has a tab"),
         ("a\n" * 201, "limit of 200"),
     ],
 )
