@@ -85,7 +85,7 @@ def text_lines(file: Path) -> Iterator[str]:
     """Of a file, or of standard input for -."""
     source = sys.stdin.fileno() if str(file) == "-" else file
     try:
-        with open(source, encoding="utf-8-sig", closefd=source is file) as lines:  # noqa: PTH123
+        with open(source, encoding="utf-8-sig", closefd=source is file) as lines:
             yield from lines
     except UnicodeDecodeError as error:
         raise InputError(f"{source_name(file)} is not UTF-8 text; save it as UTF-8") from error
