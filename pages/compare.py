@@ -49,9 +49,11 @@ with shown_errors():
         text = row.text_input(label, key=key, on_change=forget_link, persist_state="session")
         sentences.append(text or "")
     first, second = sentence_from_text(sentences[0]), sentence_from_text(sentences[-1])
+    address = {key: state[key] for key in FIELDS if key in state}
     if what == "hindsight":
         from incparse.ui.hindsight import show_hindsight  # it imports pandas
 
+        st.query_params.from_dict(address)  # in the other views, the player keeps the address
         show_hindsight(first, model, beam)
         st.stop()
     if what == "sentences":
@@ -65,7 +67,6 @@ with shown_errors():
                 forget("compare word")
 
     titles = [model, rival] if what == "models" else ["First sentence", "Second sentence"]
-    address = {key: state[key] for key in FIELDS if key in state}
     options = {
         "panes": [
             {"title": title, "offset": max(aligned) - position}

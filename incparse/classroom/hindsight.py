@@ -54,14 +54,16 @@ class Reranking(NamedTuple):
         first = self.order[0]
         if len(self.parses) == 1:
             return "The parser proposes only one parse, so there is nothing to rerank."
-        change = f"from {share(self.before[first])} to {share(self.after[first])}"
+        before, after = share(self.before[first]), share(self.after[first])
         if first == 0:
+            change = f"from {before} to {after}"
             return (
                 f"The reranker keeps the first of {len(self.parses)} parses, which goes {change}."
             )
         return (
             f"The reranker overturns the parser's choice: parse {first + 1} of {len(self.parses)} "
-            f"wins, going {change}."
+            f"wins, with {after} against {share(self.after[0])} for parse 1. "
+            f"Before reranking they had {before} and {share(self.before[0])}."
         )
 
 

@@ -19,6 +19,19 @@ def test_compare_shows_both_parses_the_list_and_why_a_parse_lost(visit):
     expect(heading).not_to_have_text(before)
 
 
+def test_the_address_reopens_the_hindsight_view_on_its_sentence(visit):
+    page = visit("compare")
+    page.wait_for_url("**/compare?compare=sentences*")
+    page.get_by_text("With hindsight").click()
+    box = page.get_by_role("textbox", name="Sentence", exact=True)
+    box.fill("Ann left.")
+    box.press("Enter")
+    page.wait_for_url("**/compare?compare=hindsight&first=Ann+left.*")
+    page.reload()
+    expect(page.get_by_text("With hindsight: pcfg, reranked")).to_be_visible()
+    expect(box).to_have_value("Ann left.")
+
+
 def test_a_word_by_word_view_says_why_pcfg_does_not_apply(visit):
     page = visit()
     choose(page, "Model", "pcfg")
