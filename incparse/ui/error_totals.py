@@ -48,8 +48,8 @@ def show_headline(inspection: Inspection) -> None:
         st.download_button(
             "Save this run", on_request(lambda: json_from_run(run)), "run.json", "application/json"
         )
-    if run.sampled_from:
-        st.caption(f"An evenly spaced sample of {run.sampled_from:,} sentences.")
+    sample = f" An evenly spaced sample of {run.sampled_from:,} sentences."
+    st.caption(f"Scores of {plain(run.title)}.{sample if run.sampled_from else ''}")
     if failures := totals["failures"]:
         with st.expander(f"Sentences that failed, with all brackets missed: {len(failures):,}"):
             show_table(table_from_rows(failures), most_rows=_ROWS)

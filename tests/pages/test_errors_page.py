@@ -73,6 +73,7 @@ def test_a_zip_is_scored_against_two_parsers_and_the_saved_run_reopens(visit, tm
     choose(page, "Gold trees", "A saved run")
     upload(page, 0, tmp_path / "run.json")
     expect(page.get_by_test_id("stMetricValue").nth(2)).to_have_text("94.74")
+    expect(page.get_by_text("Scores of one.txt.")).to_be_visible()
 
 
 def test_a_named_folder_is_parsed_on_request_and_a_wrong_name_is_explained(visit, tmp_path):
