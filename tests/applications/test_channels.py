@@ -163,7 +163,7 @@ def test_input_past_the_limit_is_refused(name):
 
 
 @pytest.mark.parametrize("name", CHANNEL_TASKS)
-def test_each_model_has_weights_of_its_own_and_results(name):
-    models = {"default", "large", "trigram"}
-    assert len({weights_for(name, model) for model in models} - {Weights()}) > 1
+def test_the_parser_and_its_baseline_have_tuned_weights_and_results(name):
+    models = {"default", "trigram"}
+    assert Weights() not in {weights_for(name, model) for model in models}
     assert any(models <= row["scores"].keys() for row in results_for(name))
