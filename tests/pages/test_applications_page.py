@@ -38,6 +38,7 @@ def test_each_tab_shows_what_the_function_gives(visit, name):
     options = {"parser": parser} if "parser" in task.options else {}
     (rival,) = task.run(task.example, shipped_trigram(), **options)
     page = visit(f"applications?task={name.capitalize()}")
+    expect(page.get_by_role("table", name="Candidates")).to_be_visible()
     picks = page.get_by_role("table", name="Answers").locator("td:last-child").all()
     expected = [result.text, "the same" if rival.text == result.text else rival.text]
     assert [kept_text(it).replace(" ", "") for it in picks] == [
