@@ -45,6 +45,10 @@ class ToyModel:
         index = VOCABULARY.index(word) if self.knows(word) else -1
         return distribution(f"{tree} {tag}", len(VOCABULARY))[index]
 
+    def __reduce__(self):
+        """Like a Parser, it is sent to a worker as what makes it."""
+        return ToyModel, (self.predicts_words,)
+
     def knows(self, word):
         return word in VOCABULARY
 

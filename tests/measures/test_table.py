@@ -18,7 +18,7 @@ STIMULI = "item,condition,sentence\n01,+wh,dogs chased cats\n02,=1+1,\n03,b,cats
 @pytest.fixture
 def run(toy, monkeypatch, tmp_path):
     def invoke(module, *arguments, stdin=None):
-        monkeypatch.setattr(module, "load_parser", lambda model: toy)
+        monkeypatch.setattr(module, "load_parser", lambda *_: toy)
         monkeypatch.chdir(tmp_path)
         program = typer.Typer()
         program.command()(getattr(module, module.__name__.rpartition(".")[2]))

@@ -105,9 +105,9 @@ class LanguageModel:
         """
         after, guesses = list(contexts), np.zeros(len(tokens))
         hints = contexts[0].state.new_zeros(len(tokens), self.width)
-        places = np.flatnonzero([token != BOUNDARY for token in tokens])
-        if len(places):
-            read, hints[index_on(hints, places)], guesses[places] = self._extend(
+        places = [place for place, token in enumerate(tokens) if token != BOUNDARY]
+        if places:
+            read, hints[places], guesses[places] = self._extend(
                 [contexts[place] for place in places], [tokens[place] for place in places]
             )
             for place, context in zip(places, read, strict=True):

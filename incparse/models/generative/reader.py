@@ -34,6 +34,7 @@ class Reader(nn.Module):
     def __init__(self, settings: Settings) -> None:
         super().__init__()
         given, memory = settings["form_width"] + settings["clue_width"], settings["lstm_width"]
+        self.memory_width: int = memory
         self.clues = table(CLUE_BUCKETS, settings["clue_width"], scale=0.1)
         self.lstm = nn.ModuleList([nn.LSTM(given, memory), nn.LSTM(memory, memory)])
         self.dropout = nn.Dropout(settings["dropout"])
@@ -70,7 +71,7 @@ class Reader(nn.Module):
         """One more token for each of some prefixes: the outputs, and the memory to go on from."""
         given, hinted = self._given(words.number, words.clues, embedding, hints)
         if memory is None:
-            memory = given.new_zeros(len(given), 4, self.lstm[1].input_size)
+            memory = given.new_zeros(len(given), 4, self.memory_width)
         before = memory.transpose(0, 1).contiguous().split(1)
         lower, first = self.lstm[0](given[None], before[:2])
         upper, second = self.lstm[1](lower, before[2:])
