@@ -4,7 +4,7 @@
 
 The readers are those of tests/fuzzing/targets.py. An input is a finding if it raises anything but
 InputError, and is then written to the folder. One that takes over a minute or 3 GB ends the run.
-A second run goes on from the inputs that the first one kept.
+A second run goes on from the inputs that the first one kept. Seconds are those of the processor.
 """
 
 import argparse
@@ -38,7 +38,7 @@ with atheris.instrument_imports(["incparse"], COMPILED, enable_loader_override=F
 class Campaign:
     def __init__(self, name, folder, seconds):
         self.name, self.folder, self.seconds = name, folder, seconds
-        self.began, self.cpu = time.monotonic(), time.process_time()
+        self.began = time.process_time()
         self.executions, self.refused, self.findings = 0, 0, set()
 
     def execute(self, data):
@@ -49,11 +49,10 @@ class Campaign:
             self.refused += 1
         except Exception as error:
             self.note(error, data)
-        if time.monotonic() - self.began > self.seconds:
+        if time.process_time() - self.began > self.seconds:
             print(
-                f"{self.name}: {self.executions:,} executions in {self.seconds} s "
-                f"({time.process_time() - self.cpu:.0f} s of CPU); {self.refused:,} refused; "
-                f"{len(self.findings)} findings",
+                f"{self.name}: {self.executions:,} executions in {self.seconds} s of CPU; "
+                f"{self.refused:,} refused; {len(self.findings)} findings",
                 flush=True,
             )
             os._exit(bool(self.findings))  # libFuzzer would take SystemExit for a crash
