@@ -11,6 +11,7 @@ from incparse.language.trigram import Trigram
 from incparse.text.tokens import Token, tokenize
 
 MOST_WORDS, MOST_CHARACTERS = 20_000, 200_000
+MARGIN = 3.5  # of the decoder; a wider one doubles the work, and gains nothing on dev data
 _UNTHINKABLE = 5.0  # nats behind the likeliest mark, past which the language model is not asked
 
 
@@ -23,7 +24,8 @@ def boundaries(
     """
     if isinstance(model, Trigram):
         model = model.uncased()  # it does better so on dev data
-    return decode_task("boundaries", lattices(each_input(inputs)), model, beam, weights)
+    found = lattices(each_input(inputs))
+    return decode_task("boundaries", found, model, beam, weights, margin=MARGIN)
 
 
 def lattices(texts: Sequence[str]) -> list[Lattice]:

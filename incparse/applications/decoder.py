@@ -2,7 +2,8 @@
 
 The search goes node by node, through many lattices in step, so that the language model is called
 seldom and with much to do. Paths that have read the same words of their last sentence share one
-state, and so one prefix of the language model.
+state, and so one prefix of the language model. One that remembers earlier sentences therefore
+reads each sentence after the best text that leads up to it.
 """
 
 from __future__ import annotations
@@ -18,7 +19,7 @@ from zlib import crc32
 from incparse.applications.lattice import BACK, TRY, Arc, Candidate, Lattice, Result, Weights
 from incparse.jobs.pausing import may_pause
 from incparse.jobs.workers import chunks
-from incparse.language.model import END, LanguageModel, Prefix
+from incparse.language.model import END, LanguageModel, Prefix, Remembering
 
 WIDTH, COUNT, MARGIN = 6, 10, 6.0
 _PREFIXES_AT_ONCE = 400
@@ -111,6 +112,7 @@ class _Search:
         self.reads = model is not None
         self.model = _Indifferent() if model is None else model
         self.start = self.model.start()
+        self.remembering = model if isinstance(model, Remembering) else None
         # By lattice and node, then by the words of the open sentence.
         self.states: dict[tuple[int, int], dict[tuple[str, ...], _State]] = defaultdict(dict)
         for index in range(len(lattices)):
@@ -157,12 +159,17 @@ class _Search:
             found = dict(
                 zip(wanted, self.model.extend(prefixes, tokens) if steps else (), strict=True)
             )
+            starts: dict[tuple[int, int], Prefix] = {}  # the best state's, for all on its arc
             for move, _, token in steps:
                 move.prefix = found[id(move.prefix), token]
                 if token == END:
                     move.closed += move.prefix.log_probability
-                    move.prefix = self.start
+                    arc = move.lattice, id(move.arc)
+                    move.prefix = starts.setdefault(arc, self._start_after(move.prefix))
             unread = [(move, rest) for move, rest, _ in steps]
+
+    def _start_after(self, ended: Prefix) -> Prefix:
+        return self.remembering.start_after(ended) if self.remembering else self.start
 
     def _arrive(self, move: _Move) -> None:
         arc = move.arc
@@ -181,8 +188,9 @@ class _Search:
             )
             for path in move.state.paths
         ]
-        open_sentence = self.weights.language * state.prefix.log_probability
-        state.score = max(state.score, move.state.paths[0].score + gain + open_sentence)
+        open_sentence = self.weights.language * move.prefix.log_probability
+        if (score := move.state.paths[0].score + gain + open_sentence) > state.score:
+            state.score, state.prefix = score, move.prefix
 
     def _gain(self, arc: Arc) -> float:
         return arc.channel + self.weights.bonus * arc.units + self.weights.rarity * arc.rarity

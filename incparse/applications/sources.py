@@ -8,7 +8,7 @@ from itertools import accumulate, chain, groupby
 from math import log
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
-from incparse.applications.decoder import COUNT, decode
+from incparse.applications.decoder import COUNT, MARGIN, decode
 from incparse.applications.lattice import Lattice, Result, Weights
 from incparse.applications.tuning import weights_for
 from incparse.jobs.caching import cached_by_word
@@ -54,10 +54,12 @@ def decode_task(
     beam: int,
     weights: Weights | None,
     count: int = COUNT,
+    margin: float = MARGIN,
 ) -> list[Result]:
     """With the weights that were tuned for this task and model, unless others are given."""
     source = source_of(model, beam)
-    return decode(lattices, source.model, weights or weights_for(task, source.name), count=count)
+    weights = weights or weights_for(task, source.name)
+    return decode(lattices, source.model, weights, count=count, margin=margin)
 
 
 def each_input(inputs: Inputs) -> list[str]:

@@ -1,7 +1,7 @@
 """What every language model offers: prefixes that can be extended in many ways at once."""
 
 from collections.abc import Sequence
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -28,6 +28,14 @@ class LanguageModel(Protocol):
 
         The prefixes may repeat, have any lengths and come from any earlier calls.
         """
+
+
+@runtime_checkable
+class Remembering(Protocol):
+    """A language model whose guesses may depend on earlier sentences."""
+
+    def start_after(self, ended: Any) -> Prefix:
+        """The empty prefix of the sentence that follows."""
 
 
 def log_probabilities(model: LanguageModel, sentences: Sequence[Sequence[str]]) -> np.ndarray:

@@ -17,7 +17,7 @@ from incparse.grammar.ragged import ranges, run_starts, stacked
 from incparse.grammar.universe import NONE
 from incparse.jobs.workers import chunks
 from incparse.language.model import END
-from incparse.models.generative.forking import Heard, hear, heard_nothing, replanted
+from incparse.models.generative.forking import Heard, hear, heard_between, heard_nothing, replanted
 from incparse.models.generative.network import GenerativeNetwork, GenerativeStates, Text
 from incparse.models.scorer import Pretrained
 from incparse.search.beam import BATCH_TREES, Beams, Round, advance, start
@@ -42,6 +42,10 @@ class ParserModel:
 
     def start(self) -> ParsedPrefix:
         return self._empty
+
+    def start_after(self, ended: ParsedPrefix) -> ParsedPrefix:
+        heard = heard_between(self.network, ended.heard, self._empty.heard)
+        return self._empty if heard is self._empty.heard else self._empty._replace(heard=heard)
 
     @torch.inference_mode()
     def extend(self, prefixes: Sequence[ParsedPrefix], tokens: Sequence[str]) -> list[ParsedPrefix]:

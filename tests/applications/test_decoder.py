@@ -134,6 +134,20 @@ def test_a_list_is_scored_whole_however_narrow_the_search_and_shared_words_are_r
     assert len(model.asked) == len(set(model.asked))
 
 
+def test_a_model_that_remembers_goes_on_from_the_best_text_so_far():
+    class Remembering(Toy):
+        def start_after(self, ended):
+            return Read(0.0, (*ended.words[:-1], "|"))
+
+    first = [Arc(1, ("a",), -4.0, "a"), Arc(1, ("b",), 0.0, "b")]
+    model = Remembering()
+    (result,) = decode([Lattice("", [first, [Arc(2, (END, "c"), 0.0, "c")]])], model, margin=9)
+    assert [each.text for each in result.candidates] == ["bc", "ac"]
+    assert [words for words in model.asked if words[-1] == "c"] == [("b", "|", "c")]
+    later = cost(["b", "|", "c"]) + cost(["b", "|", "c", END])
+    assert result.winner.language == pytest.approx(by_definition(["b"]) + later)
+
+
 def test_a_candidate_names_its_sentences_without_false_starts():
     tokens = ("a", TRY, "b", BACK, "c", END, "d")
     (result,) = decode([lattice_from_candidates("", [("", tokens, 0.0)])], Toy())

@@ -47,6 +47,35 @@ def test_forked_prefixes_give_the_mixture_that_whole_sentences_do(large):
         assert total == pytest.approx(expected - math.log(2) * timeline.end.surprisal, abs=0.01)
 
 
+def test_a_sentence_is_read_after_the_text_before_it(large):
+    model = large.language_model(5)
+
+    def read(prefix, words):
+        for word in [*words.split(), END]:
+            (prefix,) = model.extend([prefix], [word])
+        return prefix
+
+    first, second = "Zorblatt came in .", "Zorblatt sat down ."
+    alone = read(model.start(), second)
+    ended = read(model.start(), first)
+    following = read(model.start_after(ended), second)
+    assert following.log_probability > alone.log_probability + 5
+    assert read(model.start(), second).log_probability == pytest.approx(alone.log_probability)
+
+    pieces = [piece.number for piece in following.heard.context.whole[1:]]
+    tokenizer = large.network.language_model.tokenizer
+    assert tokenizer.decode(pieces) == "Zorblatt came in. Zorblatt sat down."
+
+
+def test_a_text_may_be_longer_than_the_language_models_window(large):
+    model, word = large.language_model(1), "1234567890" * 40
+    prefix = model.start()
+    for _ in range(7):
+        (ended,) = model.extend(model.extend([prefix], [word]), [END])
+        assert math.isfinite(ended.log_probability)
+        prefix = model.start_after(ended)
+
+
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
     with pytest.raises(incparse.InputError, match=r"pip install .*\[large\]"):

@@ -35,6 +35,14 @@ def heard_nothing(network: GenerativeNetwork) -> Heard:
     return Heard(rows, memory[0], context)
 
 
+def heard_between(network: GenerativeNetwork, ended: Heard, nothing: Heard) -> Heard:
+    """Before the next sentence. Only a pretrained language model remembers the last one."""
+    if isinstance(network, LargeNetwork) and ended.context and nothing.context:
+        context = network.language_model.next_sentence(ended.context, nothing.context)
+        return nothing._replace(context=context)
+    return nothing
+
+
 def hear(
     network: GenerativeNetwork, before: Sequence[Heard], tokens: Sequence[str]
 ) -> tuple[Text, list[Heard], np.ndarray | None]:

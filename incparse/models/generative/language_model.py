@@ -3,22 +3,24 @@
 import math
 import threading
 from collections.abc import Sequence
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor, nn
 
-from incparse.jobs.workers import alike_batches
-from incparse.models.generative.pieces import Past, read_on
+from incparse.jobs.workers import alike_batches, chunks
+from incparse.models.generative.pieces import Past, longer, read
 from incparse.models.generative.reader import BOUNDARY
 from incparse.models.generative.tuning import lower_layers
-from incparse.models.layers import array, index_on, linear_from, rows_of
+from incparse.models.layers import array, linear_from, rows_of
 from incparse.models.pretrained import pretrained
 from incparse.text.spacing import Spacing
 from incparse.text.tokenized import Sentence, respaced
 
 _WINDOW = 1000  # pieces read at once; a longer sentence starts afresh
+_REMEMBERED = 48  # pieces of earlier sentences
 _BATCH_PIECES = 600
 _PIECES_PER_TOKEN = 16  # more than this tell the parser nothing new
 
@@ -28,9 +30,7 @@ class Context(NamedTuple):
 
     spacing: Spacing
     lower: Past  # of the tuned lower layers
-    whole: Past
-    state: Tensor  # the whole model's, from which it predicts the next piece
-    log_total: Tensor  # of that prediction's scores
+    whole: Past  # its last piece is read only when a token follows, so pruned prefixes cost less
 
 
 class LanguageModel:
@@ -91,10 +91,17 @@ class LanguageModel:
         return surprisals
 
     def empty_context(self) -> Context:
-        start = [[self.tokenizer.eos_token_id]]
-        lower = read_on(self._lower_layers, [()], start)[1]
-        states, whole = read_on(self.model.base_model, [()], start)
-        return Context(Spacing(), lower[0], whole[0], states[0], self._log_totals(states)[0])
+        lower, whole = (longer((), [self.tokenizer.eos_token_id]) for _ in range(2))
+        read(self._lower_layers, [lower])
+        self._read_and_predict([whole])
+        return Context(Spacing(), lower, whole)
+
+    def next_sentence(self, ended: Context, empty: Context) -> Context:
+        """The whole model goes on through the text. The tuned layers know single sentences."""
+        if ended.whole[-1].position > _WINDOW * 3 // 4:
+            return empty
+        first, *rest = ended.whole  # attention with nothing to look for rests on the first
+        return empty._replace(whole=(first, *rest[-_REMEMBERED:]))
 
     def extend(
         self, contexts: Sequence[Context], tokens: Sequence[str]
@@ -104,13 +111,13 @@ class LanguageModel:
         BOUNDARY is not read, and leaves zeros.
         """
         after, guesses = list(contexts), np.zeros(len(tokens))
-        hints = contexts[0].state.new_zeros(len(tokens), self.width)
+        hints = contexts[0].lower[0].state.new_zeros(len(tokens), self.width)
         places = [place for place, token in enumerate(tokens) if token != BOUNDARY]
         if places:
-            read, hints[places], guesses[places] = self._extend(
+            moved, hints[places], guesses[places] = self._extend(
                 [contexts[place] for place in places], [tokens[place] for place in places]
             )
-            for place, context in zip(places, read, strict=True):
+            for place, context in zip(places, moved, strict=True):
                 after[place] = context
         return after, hints, guesses
 
@@ -118,32 +125,38 @@ class LanguageModel:
         self, contexts: list[Context], tokens: list[str]
     ) -> tuple[list[Context], Tensor, np.ndarray]:
         typed = [each.spacing.after(token) for each, token in zip(contexts, tokens, strict=True)]
-        pieces = [each[-_WINDOW:] for each in self._encode([text for _, text in typed]).input_ids]
-        contexts = [
-            each if len(each.whole) + len(new) <= _WINDOW + 1 else self.empty_context()
-            for each, new in zip(contexts, pieces, strict=True)
-        ]
-        recent = [each[-_PIECES_PER_TOKEN:] for each in pieces]
-        hints, lower = read_on(self._lower_layers, [each.lower for each in contexts], recent)
-        states, whole = read_on(self.model.base_model, [each.whole for each in contexts], pieces)
-        totals, counts = self._log_totals(states), np.array([len(each) for each in pieces])
-        last = np.cumsum(counts) - 1
-        first = index_on(states, last - counts + 1)
-        before, totals_before = states.roll(1, dims=0), totals.roll(1)
-        before[first] = torch.stack([each.state for each in contexts])
-        totals_before[first] = torch.stack([each.log_total for each in contexts])
-        wanted = rows_of(self.model.get_output_embeddings().weight, np.concatenate(pieces))
-        scores = array((before * wanted).sum(dim=1) - totals_before)
-        columns = [each for each, _ in typed], lower, whole, rows_of(states, last)
-        return (
-            list(map(Context, *columns, rows_of(totals, last))),
-            rows_of(hints, np.cumsum([len(each) for each in recent]) - 1),
-            np.add.reduceat(scores, last - counts + 1),
-        )
-
-    def _log_totals(self, states: Tensor) -> Tensor:
+        texts = [text for _, text in typed]
+        alone = self._encode(texts).input_ids
+        running = self._encode(
+            [
+                " " * (len(each.lower) == 1 < len(each.whole)) + text  # after an earlier sentence
+                for each, text in zip(contexts, texts, strict=True)
+            ]
+        ).input_ids
+        after, pairs = [], []
+        for context, (spacing, _), recent, new in zip(contexts, typed, alone, running, strict=True):
+            new = new[-_WINDOW:]
+            if context.whole[-1].position + len(new) > _WINDOW:
+                context = self.empty_context()
+            lower, whole = longer(context.lower, recent[-_PIECES_PER_TOKEN:]), context.whole
+            after.append(Context(spacing, lower, longer(whole, new)))
+            pairs.append(list(pairwise(after[-1].whole[len(whole) - 1 :])))
+        read(self._lower_layers, [each.lower for each in after])
+        self._read_and_predict([each.whole[:-1] for each in after])
+        before, pieces = zip(*chain.from_iterable(pairs), strict=True)
         head = self.model.get_output_embeddings()
-        return torch.cat([head(part).logsumexp(dim=1) for part in states.split(_BATCH_PIECES)])
+        wanted = rows_of(head.weight, np.array([each.number for each in pieces]))
+        scores = array((torch.stack([each.state for each in before]) * wanted).sum(dim=1))
+        firsts = np.cumsum([0, *map(len, pairs[:-1])])
+        guesses = np.add.reduceat(scores - [each.log_total for each in before], firsts)
+        return after, torch.stack([each.lower[-1].state for each in after]), guesses
+
+    def _read_and_predict(self, pasts: list[Past]) -> None:
+        head = self.model.get_output_embeddings()
+        for batch in chunks(read(self.model.base_model, pasts), lambda _: 1, _BATCH_PIECES):
+            totals = head(torch.stack([piece.state for piece in batch])).logsumexp(dim=1)
+            for piece, total in zip(batch, totals.tolist(), strict=True):
+                piece.log_total = total
 
     def _encode(self, texts: list[str]) -> Any:
         with self._tokenizing:

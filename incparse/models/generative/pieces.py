@@ -1,6 +1,7 @@
 """Go on reading with a pretrained language model, from any number of earlier points at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -9,47 +10,62 @@ from torch import Tensor
 
 from incparse.jobs.workers import chunks
 
-# The keys and values of each piece read, each [layers, 2, heads, size]. Pasts share their starts.
-Past = tuple[Tensor, ...]
-
-_PIECES_AT_ONCE = 128
+_PIECES_AT_ONCE = 96
 
 
-def read_on(
-    network: Any, pasts: Sequence[Past], pieces: Sequence[list[int]]
-) -> tuple[Tensor, list[Past]]:
-    """The network's states over all the new pieces, end to end, and each longer past."""
-    batches = chunks(zip(pasts, pieces, strict=True), lambda pair: len(pair[1]), _PIECES_AT_ONCE)
-    states, longer = zip(*(_read_batch(network, batch) for batch in batches), strict=True)
-    return torch.cat(states), [past for batch in longer for past in batch]
+@dataclass(eq=False, slots=True)
+class Piece:
+    """A piece of a word at one place in one text. The fields after `unread` wait for `read`."""
+
+    number: int
+    position: int
+    unread: bool = True
+    held: Tensor = field(init=False)  # keys and values, [layers, 2, heads, size]
+    state: Tensor = field(init=False)
+    log_total: float = field(init=False)  # of the scores for the next piece, where they are wanted
 
 
-def _read_batch(network: Any, batch: list[tuple[Past, list[int]]]) -> tuple[Tensor, list[Past]]:
+Past = tuple[Piece, ...]  # what its last piece attends to; pasts share their pieces
+
+
+def longer(past: Past, numbers: Iterable[int]) -> Past:
+    first = past[-1].position + 1 if past else 0
+    return (*past, *(Piece(number, place) for place, number in enumerate(numbers, first)))
+
+
+def read(network: Any, pasts: Iterable[Past]) -> list[Piece]:
+    """Read what is unread of each, and return those pieces."""
+    unread = {
+        piece: past[:end] for past in pasts for end, piece in enumerate(past, 1) if piece.unread
+    }
+    for batch in chunks(unread.values(), lambda _: 1, _PIECES_AT_ONCE):
+        _read_last_pieces(network, batch)
+    return list(unread)
+
+
+def _read_last_pieces(network: Any, pasts: Sequence[Past]) -> None:
     """As one sequence without padding, in which a mask lets each piece see only its own past."""
     from transformers import DynamicCache
 
-    known = {id(piece): piece for past, _ in batch for piece in past}
-    column = {key: place for place, key in enumerate(known)}
-    new = [piece for _, pieces in batch for piece in pieces]
-    mask = np.full((len(new), len(known) + len(new)), -np.inf, np.float32)
-    positions: list[int] = []
-    for past, pieces in batch:
-        seen = [column[id(piece)] for piece in past]
-        for _ in pieces:
-            seen.append(len(known) + len(positions))
-            mask[len(positions), seen] = 0
-            positions.append(len(seen) - 1)
+    new = [past[-1] for past in pasts]
+    known = list(dict.fromkeys(piece for past in pasts for piece in past if not piece.unread))
+    column = {piece: place for place, piece in enumerate(known + new)}
+    mask = np.full((len(new), len(column)), -np.inf, np.float32)
+    for row, past in zip(mask, pasts, strict=True):
+        row[[column[piece] for piece in past]] = 0
     cache = DynamicCache()
     if known:
-        for layer, (keys, values) in enumerate(torch.stack(list(known.values()), dim=3)):
+        held = torch.stack([piece.held for piece in known]).permute(1, 2, 3, 0, 4)
+        for layer, (keys, values) in enumerate(held):
             cache.update(keys[None], values[None], layer)
     states = network(
-        torch.tensor([new], device=network.device),
+        torch.tensor([[piece.number for piece in new]], device=network.device),
         cache=cache,
         attention_mask=torch.as_tensor(mask, device=network.device)[None, None],
-        position_ids=torch.tensor([positions], device=network.device),
+        position_ids=torch.tensor([[piece.position for piece in new]], device=network.device),
         use_cache=True,
     )[0][0]
     added = [part[0, :, len(known) :] for layer in cache for part in layer[:2]]
-    fresh = (each.clone() for each in torch.stack(added).unflatten(0, (-1, 2)).unbind(dim=3))
-    return states, [(*past, *(next(fresh) for _ in pieces)) for past, pieces in batch]
+    held = torch.stack(added).unflatten(0, (-1, 2)).movedim(3, 0)
+    for piece, keys_and_values, state in zip(new, held, states, strict=True):
+        piece.held, piece.state, piece.unread = keys_and_values.clone(), state.clone(), False
