@@ -181,8 +181,10 @@ def table_from_rows(rows: Iterable[Row], file: str, names: Collection[str]) -> T
     if any(header[MAX_COLUMNS:]):
         raise InputError(f"{file}, line {first[start - 1].line}: over {MAX_COLUMNS:,} columns")
     header = header[:MAX_COLUMNS]
+    # Joined files repeat their header. But alone in its row, "word" is a word of the text.
+    repeated = header if sum(map(bool, header)) > 1 else None
     body = (
-        _fitted(row, len(header)) for row in chain(first[start:], filled) if row.cells != header
+        _fitted(row, len(header)) for row in chain(first[start:], filled) if row.cells != repeated
     )
     sample = list(islice(body, SAMPLE_ROWS))
     return Table(distinct_names(header), sample, chain(sample, body))

@@ -129,6 +129,11 @@ def test_words_given_as_one_sentence_are_never_split():
     assert sentences("sentence_id,word\n1,Go.\n1,Now.\n2,Yes\n") == ["Go. Now.", "Yes"]
 
 
+def test_a_repeated_header_is_passed_over_but_a_word_that_spells_it_is_not():
+    assert sentences(CSV + CSV) == [text for _, text in ROWS] * 2
+    assert sentences("word\nThe\nword\nspread.\n") == ["The word spread."]
+
+
 def test_a_missing_word_is_reported():
     [stimulus] = read("word,position\nThe,1\nbarked.,3\n")
     assert (stimulus.line, stimulus.problem[:21]) == (3, "word 3 follows word 1")
