@@ -30,6 +30,8 @@ def measure_frame(reader: Reader, source: Source, **options: Any) -> pd.DataFram
     for name in ("columns", "group_by", "spillover_columns"):
         if isinstance(options.get(name), str):
             options[name] = [options[name]]
+    if options.get("spillover_columns"):
+        options.setdefault("spillover", 1)
     of_layout = {field.name for field in fields(Layout)} & set(options)
     layout = Layout(**{name: options.pop(name) for name in of_layout})
     with _stimuli(source, layout) as stimuli:

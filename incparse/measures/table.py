@@ -56,12 +56,10 @@ class MeasureTable:
             del places["word"]  # hers is the same
         self._places, self._measures = list(places), list(measures)
         self.columns = [*self._ours(places), *theirs, *self._ours(measures)]
-        self._spilled = [self._index(name) for name in request.spillover_columns]
+        self._spilled = {at: self.columns[at] for at in map(self._index, request.spillover_columns)}
         spillover = {
-            f"{self.columns[index].key or self.columns[index].name}_prev{back}": self.columns[
-                index
-            ].kind
-            for index in self._spilled
+            f"{column.key or column.name}_prev{back}": column.kind
+            for column in self._spilled.values()
             for back in range(1, request.spillover + 1)
         }
         self.columns += self._ours(spillover | _PROVENANCE)

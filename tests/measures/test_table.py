@@ -80,6 +80,16 @@ def test_her_own_columns_keep_their_names_and_can_spill_over(toy):
     assert frame.incparse_surprisal.equals(measure_frame(toy, "dogs chased").surprisal)
 
 
+def test_a_column_named_twice_spills_over_once_and_shifts_no_other(toy):
+    frame = measure_frame(toy, "dogs chased", spillover=1, spillover_columns=["length", "length"])
+    assert (frame.length_prev1[1], frame.model_hash[1]) == (4, "abc")
+
+
+def test_naming_a_column_to_spill_over_asks_for_one_word_back(toy):
+    frame = measure_frame(toy, "dogs chased", spillover_columns="length")
+    assert [name for name in frame if "_prev" in name] == ["length_prev1"]
+
+
 def test_the_check_flags_the_words_that_move_at_a_wider_beam(toy):
     text = "cats chased dogs chased cats"
     checked, wide = (
