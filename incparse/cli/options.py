@@ -53,8 +53,7 @@ def load_parser(
 @contextmanager
 def job_for(jobs: int, scheduler: str | None, output: Path | None = None) -> Iterator[Job]:
     """A job with an output file can be resumed. Write that file before leaving this context."""
-    if output and (output.is_dir() or not output.parent.is_dir()):
-        raise InputError(f"Cannot write {output}: name a file, in a folder that exists.")
+    check_writable(output)
     with ExitStack() as stack:
         workers: Workers = jobs
         if scheduler:
@@ -89,6 +88,11 @@ def text_lines(file: Path) -> Iterator[str]:
             yield from lines
     except UnicodeDecodeError as error:
         raise InputError(f"{source_name(file)} is not UTF-8 text; save it as UTF-8") from error
+
+
+def check_writable(output: Path | None) -> None:
+    if output and (output.is_dir() or not output.parent.is_dir()):
+        raise InputError(f"Cannot write {output}: name a file, in a folder that exists.")
 
 
 def check_apart(source: Path, output: Path | None) -> None:

@@ -22,6 +22,7 @@ from incparse.cli.options import (
     Rerank,
     Scheduler,
     check_apart,
+    check_writable,
     job_for,
     load_parser,
     progress,
@@ -102,6 +103,9 @@ def parse(
     """Parse running text into one bracketed tree a line."""
     if kbest and format is not Format.BRACKETS:
         raise InputError("--kbest prints bracketed trees; leave out --format.")
+    if str(output_file) == "-":
+        output_file = None
+    check_writable(output_file)
     picture = None
     if format not in (Format.BRACKETS, Format.JSON):
         picture = Picture(format.value, word, strip, colour, output_file)
@@ -110,7 +114,7 @@ def parse(
         raise InputError("--word, --strip and --no-colour are for figures: add --format svg, say.")
     check_apart(file, output_file)
     request = Request(max(beam, kbest or 1), tokenized, kbest, format, picture)
-    trees_file = None if picture or str(output_file) == "-" else output_file
+    trees_file = None if picture else output_file
     name = source_name(file)
     if str(file) == "-" and sys.stdin.isatty():
         say("Type sentences, then Ctrl-D on a line of its own (Ctrl-Z on Windows).")

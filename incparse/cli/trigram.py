@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from incparse.cli.options import load_parser, say
+from incparse.cli.options import check_writable, load_parser, say
 from incparse.errors import InputError
 
 
@@ -21,8 +21,7 @@ def trigram(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
 ) -> None:
     """Train a Kneser-Ney trigram, the baseline for a parser as a language model."""
-    if output.is_dir() or not output.parent.is_dir():
-        raise InputError(f"{output} cannot be written. Name a file in a folder that exists.")
+    check_writable(output)
     if output.exists() and not overwrite:
         raise InputError(f"{output} exists. Name another file, or add --overwrite.")
     parser = load_parser(model)

@@ -66,12 +66,19 @@ def test_json_holds_the_beam_after_each_word_as_typed(parse):
         assert words(step["beam"][0]["tree"]) == [timeline["words"][:read]]
 
 
+def test_a_dash_sends_figures_to_standard_output(parse, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert parse("Dogs bark. Cats purr.", "--format", "svg", "-o", "-").output.count("<svg") == 2
+    assert [file.name for file in tmp_path.iterdir()] == ["input.txt"]
+
+
 @pytest.mark.parametrize(
     ("text", "options", "cause"),
     [
         (" \n", [], "holds no text. Try"),
         ("Café.".encode("utf-16"), [], "input.txt is not UTF-8"),
         ("Hello.", ["--model", "nonesuch"], "no model nonesuch"),
+        ("Hello.", ["--format", "svg", "-o", "."], "name a file"),
     ],
 )
 def test_bad_input_ends_with_the_cause_and_a_failing_status(parse, text, options, cause):
