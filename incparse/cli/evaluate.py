@@ -15,6 +15,7 @@ from incparse.cli.options import (
     Model,
     Rerank,
     Scheduler,
+    check_apart,
     job_for,
     load_parser,
     progress,
@@ -69,12 +70,13 @@ def evaluate(
     limit_threads()
     from incparse.cli.printing import print_comparison, print_report
     from incparse.evaluation.cases import sampled, with_parses
-    from incparse.evaluation.comparison import compare
+    from incparse.evaluation.comparison import check_same_gold, compare
     from incparse.evaluation.report import report
     from incparse.evaluation.saving import is_saved_run, json_from_run
 
-    if save and (not is_saved_run(save) or not save.parent.is_dir()):
-        raise InputError(f"--save needs a name ending in .json, in a folder that exists: {save}")
+    if save and not is_saved_run(save):
+        raise InputError(f"--save needs a name ending in .json: {save}")
+    check_apart(treebank[0], save)
     if gold_tags and (parses or is_saved_run(treebank[0])) and not (against or against_beam):
         raise InputError("--gold-tags is for running a model; these trees are already parsed.")
     if rerank and (parses or is_saved_run(treebank[0])):
@@ -92,11 +94,13 @@ def evaluate(
         run, rival = from_file(parses) if parses else gold, None
         if against and Path(against).is_file():
             rival = from_file(Path(against))
+            check_same_gold(gold, rival)
         elif against or against_beam:
             other = load_parser(
                 against or gold.parser or model, device, scheduler, rerank and not against
             )
-            rival = run_model(other, gold, against_beam or beam, gold_tags, job)
+            tagged = gold_tags or (run.gold_tags and not against)  # only the beam is to differ
+            rival = run_model(other, gold, against_beam or beam, tagged, job)
         if parser:
             run = run_model(parser, gold, beam, gold_tags, job)
         if save:

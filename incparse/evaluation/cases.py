@@ -113,7 +113,8 @@ def evenly_spaced(items: Sequence[Item], count: int) -> list[Item]:
 def sampled(run: Run, count: int | None) -> Run:
     if count is None or count >= len(run.cases):
         return run
-    return replace(run, cases=evenly_spaced(run.cases, count), sampled_from=len(run.cases))
+    whole = run.sampled_from or len(run.cases)
+    return replace(run, cases=evenly_spaced(run.cases, count), sampled_from=whole)
 
 
 def with_parses(run: Run, file: str, content: bytes) -> Run:

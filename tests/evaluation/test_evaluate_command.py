@@ -54,6 +54,30 @@ def test_saving_cannot_overwrite_a_treebank(command, tmp_path):
     assert "ending in .json" in messages
 
 
+@pytest.fixture
+def saved(incparse, tmp_path):
+    """A run of four of the sample's sentences, with gold tags."""
+    run = tmp_path / "run.json"
+    incparse("evaluate", SAMPLE, "--model=paper", "--gold-tags", "--sample=4", "--save", run)
+    return run
+
+
+def test_a_saved_run_is_not_replaced_by_a_sample_of_itself(command, evaluate, saved):
+    assert "would replace" in command("evaluate", saved, "--sample=2", "--save", saved).messages
+    assert evaluate(saved)["sentences"] == 4
+    assert evaluate(saved, "--sample=2")["sampled_from"] == 25
+
+
+def test_a_saved_run_keeps_its_gold_tags_at_another_beam(evaluate, saved):
+    assert evaluate(saved, "--against-beam=1")["comparison"]["second"] == "paper, beam 1, gold tags"
+
+
+def test_a_run_on_other_trees_is_refused_before_any_parsing(command, saved, monkeypatch):
+    monkeypatch.delattr("incparse.evaluation.running.run_parser")
+    outcome = command("evaluate", SAMPLE, "--model=paper", "--against", saved)
+    assert "not on the same gold trees" in outcome.messages
+
+
 def test_records_are_built_for_one_model_and_corpus_and_printed_as_markdown(
     incparse, evaluate, tmp_path
 ):
