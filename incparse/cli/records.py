@@ -109,8 +109,8 @@ def _measure(
     from incparse.evaluation.records import record_from_run, write_record
 
     parser = load_parser(model)
-    name = name or parser.folder.name
-    if name in shipped_folders() and shipped_folders()[name] != parser.folder:
+    name = name or Path(parser.name).name
+    if name in shipped_folders() and name != parser.name:
         raise InputError(f"{name} is a shipped model's name; give this one another with --name.")
     gold = sampled(read_gold([source]), size)
     run = run_model(parser, gold, beam, False, Job(jobs))

@@ -88,6 +88,14 @@ def test_records_are_built_for_one_model_and_corpus_and_printed_as_markdown(
     assert table.splitlines()[-1] == f"| Natural Stories | 5 of 25 | {f1:.1f} |"
 
 
+def test_the_record_of_a_reranked_model_does_not_replace_the_models_own(command, tmp_path):
+    where = ["--corpus", "naturalstories", "--natural-stories", SAMPLE, "-o", tmp_path]
+    reranked = ["records", "--model=default+rerank", "--sample=1", *where]
+    assert "shipped model's name" in command(*reranked, "--name=default").messages
+    assert command(*reranked).status == 0
+    assert [file.name for file in tmp_path.iterdir()] == ["default-rerank.naturalstories.json.gz"]
+
+
 def italian_trees(count, seed):
     """Other labels and tags, adjectives after nouns, and subjects that may be left out."""
     pick = random.Random(seed).choice
