@@ -9,7 +9,7 @@ from incparse.errors import InputError
 from incparse.models.generative.network import GenerativeNetwork
 from incparse.models.generative.words import WordModel
 from incparse.training.run import hashes_of
-from incparse.training.self_training import sentences_in, short_sentences, text_files
+from incparse.training.self_training import TEXT_ENDINGS, sentences_in, short_sentences, text_files
 from incparse.trees.brackets import Malformed
 from incparse.trees.treebank import read_treebank, treebank_files
 
@@ -22,7 +22,7 @@ class Corpus(NamedTuple):
 
 def read_corpus(paths: Sequence[Path]) -> Corpus:
     """A .txt or .txt.xz file is running text, read as in self-training. The rest are treebanks."""
-    prose = text_files(path for path in paths if path.name.lower().endswith((".txt", ".txt.xz")))
+    prose = text_files(path for path in paths if path.name.lower().endswith(TEXT_ENDINGS))
     trees = treebank_files(path for path in paths if path not in prose)
     sentences, malformed = [], []
     if trees:

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Protocol
 
 from incparse.errors import InputError
+from incparse.jobs.files import files_under
 from incparse.jobs.resuming import kept_files
 from incparse.jobs.workers import Workers, chunks
 from incparse.models.folder import Card
@@ -20,6 +21,7 @@ from incparse.trees.brackets import tree_from_string
 from incparse.trees.tree import Tree
 
 LONGEST = 70  # tokens; a longer sentence is usually a list or a failure to split, and is skipped
+TEXT_ENDINGS = (".txt", ".txt.xz")
 _PART_CHARACTERS = 100_000
 
 
@@ -35,8 +37,7 @@ def text_files(paths: Iterable[Path]) -> list[Path]:
     """Named files as they are; from a folder, its .txt and .txt.xz files at any depth."""
     files = []
     for path in paths:
-        inside = sorted(path.rglob("*")) if path.is_dir() else []
-        found = [file for file in inside if file.name.lower().endswith((".txt", ".txt.xz"))]
+        found = files_under(path, TEXT_ENDINGS) if path.is_dir() else []
         if not found and not path.is_file():
             raise InputError(f"{path} is neither a file nor a folder with .txt or .txt.xz files")
         files += found or [path]

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from incparse.errors import InputError
 from incparse.jobs.decoding import text_from_bytes
+from incparse.jobs.files import files_under
 from incparse.jobs.pausing import may_pause
 from incparse.trees.archives import files_in_zip
 from incparse.trees.brackets import Malformed, trees_from_text
@@ -55,7 +56,7 @@ def treebank_files(paths: Iterable[Path]) -> list[Path]:
     files = []
     for path in paths:
         if path.is_dir():
-            found = sorted(filter(_is_treebank_file, path.rglob("*")))
+            found = files_under(path, SUFFIXES)
             if not found:
                 raise InputError(f"{path} holds no treebank file ({', '.join(SUFFIXES)})")
             files += found
@@ -64,11 +65,6 @@ def treebank_files(paths: Iterable[Path]) -> list[Path]:
         else:
             raise InputError(f"{path}: no such file or folder")
     return files
-
-
-def _is_treebank_file(path: Path) -> bool:
-    """Not the hidden copies that macOS leaves on other file systems."""
-    return path.suffix.lower() in SUFFIXES and not path.name.startswith(".") and not path.is_dir()
 
 
 def read_treebank(paths: Iterable[Path]) -> Treebank:

@@ -4,6 +4,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from incparse.errors import InputError
+from incparse.training.self_training import text_files
 from incparse.trees.brackets import MAX_DEPTH, tree_from_string
 from incparse.trees.cleaning import clean
 from incparse.trees.tree import nltk_from_tree
@@ -107,6 +108,16 @@ def test_a_folder_gives_its_treebank_files_at_any_depth(tmp_path):
     (tmp_path / "news" / "b.ptb").write_text(CAT)
     (tmp_path / "notes.txt").write_text("(not a tree")
     assert list(map(str, read_treebank([tmp_path]).trees)) == [DOG, CAT]
+
+
+def test_hidden_copies_in_a_folder_are_not_read(tmp_path):
+    folder = tmp_path / ".data"
+    (folder / ".ipynb_checkpoints").mkdir(parents=True)
+    for name in ("a", "._a", ".ipynb_checkpoints/a-checkpoint"):
+        for ending in (".mrg", ".txt"):
+            (folder / f"{name}{ending}").write_text(DOG)
+    assert len(read_treebank([folder]).trees) == 1
+    assert text_files([folder]) == [folder / "a.txt"]
 
 
 @pytest.mark.parametrize(
