@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from incparse.errors import InputError
-from incparse.jobs.decoding import text_from_bytes
+from incparse.jobs.decoding import printable, text_from_bytes
 from incparse.jobs.files import files_under
 from incparse.jobs.pausing import may_pause
 from incparse.trees.archives import files_in_zip
@@ -68,7 +68,9 @@ def treebank_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def read_treebank(paths: Iterable[Path]) -> Treebank:
-    return treebank_from_contents((str(file), file.read_bytes()) for file in treebank_files(paths))
+    """A name that is not UTF-8 is respelled, so that it can be printed and saved."""
+    files = treebank_files(paths)
+    return treebank_from_contents((printable(str(file)), file.read_bytes()) for file in files)
 
 
 def treebank_from_contents(contents: Iterable[tuple[str, bytes]]) -> Treebank:

@@ -1,5 +1,6 @@
 import json
 import random
+import sys
 
 import pytest
 
@@ -52,6 +53,13 @@ def test_saving_cannot_overwrite_a_treebank(command, tmp_path):
     status, _, messages = command("evaluate", gold, "--parses", gold, "--save", gold)
     assert (status, gold.read_bytes()) == (1, SAMPLE.read_bytes())
     assert "ending in .json" in messages
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_run_is_saved_though_a_file_is_named_in_latin_1(evaluate, tmp_path):
+    gold, run = tmp_path / "caf\udce9.mrg", tmp_path / "run.json"
+    gold.write_bytes(SAMPLE.read_bytes())
+    assert evaluate(gold, "--parses", SAMPLE, "--save", run) == evaluate(run)
 
 
 @pytest.fixture
