@@ -85,6 +85,11 @@ class GenerativeCourse:
         random = np.random.default_rng(seed)
         gold = (tree for tree in material.gold for _ in range(material.gold_weight))
         self.train = [*self._derivations(gold, random), *self._derivations(material.silver, random)]
+        if not self.train:
+            raise InputError(
+                "Every tree has a connection path that the model lacks, as when its labels are "
+                "different. Train a new model instead: leave out --start-from."
+            )
         self.dev = list(self._derivations(material.dev))
         self._lengths = _lengths(self.train)
         most = network.settings["batch_words"]

@@ -14,6 +14,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.optim import Optimizer
 
+from incparse.errors import InputError
 from incparse.jobs.files import whole_file
 from incparse.models.network import Network, low_precision
 
@@ -125,7 +126,8 @@ def _learn(course: Course, batch: Any, optimizers: list[Optimizer]) -> None:
     with low_precision(course.network.device, course.bfloat16):
         loss = course.loss(batch)
     torch.autograd.backward(loss)
-    torch.nn.utils.clip_grad_norm_(course.network.parameters(), 1.0, error_if_nonfinite=True)
+    if not torch.nn.utils.clip_grad_norm_(course.network.parameters(), 1.0).isfinite():
+        raise InputError("Training diverged. Change the --seed, or --set a lower learning_rate.")
     for optimizer in optimizers:
         optimizer.step()
         optimizer.zero_grad()

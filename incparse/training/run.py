@@ -1,6 +1,7 @@
 """From treebanks to a model folder."""
 
 import json
+import math
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -76,7 +77,7 @@ def train(
 
 
 def checked_settings(kind: str, settings: Settings) -> Settings:
-    """Each must exist for this kind, and have a value of its default's type."""
+    """Each must exist for this kind, and have a possible value of its default's type."""
     defaults = _SETTINGS[kind]
     for name, value in settings.items():
         if name not in defaults:
@@ -84,7 +85,8 @@ def checked_settings(kind: str, settings: Settings) -> Settings:
                 f"The kind {kind} has no setting {name}. It has {', '.join(defaults)}."
             )
         types = (int, float) if isinstance(defaults[name], float) else (type(defaults[name]),)
-        if type(value) not in types or (not isinstance(value, str) and value < 0):
+        least, most = int(name.endswith("width")), 1 if name.endswith("dropout") else math.inf
+        if type(value) not in types or not (isinstance(value, str) or least <= value <= most):
             raise InputError(f"The setting {name} takes a value like {defaults[name]!r}.")
     return settings
 

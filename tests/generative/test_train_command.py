@@ -60,6 +60,12 @@ def test_adapting_a_model_keeps_its_vocabulary(train, tmp_path):
     assert after.card["scores"]["dev"]["bits"] < before.card["scores"]["dev"]["bits"]
 
 
+def test_a_model_cannot_be_adapted_to_trees_with_other_labels(command, tmp_path):
+    (treebank := tmp_path / "it.mrg").write_text("(FRASE (SN (NOME Ada)) (SV (VERBO ama)))")
+    outcome = command("train", treebank, "--start-from=default", "-o", tmp_path / "it", "--jobs=1")
+    assert (outcome.status, "leave out --start-from" in outcome.messages) == (1, True)
+
+
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
@@ -67,6 +73,9 @@ def test_adapting_a_model_keeps_its_vocabulary(train, tmp_path):
         (["--self-train", "missing.txt", "--teacher", "paper"], "missing.txt"),
         (["--set", "width=3"], "no setting width"),
         (["--set", "dropout=lots"], "dropout"),
+        (["--set", "dropout=15"], "dropout"),
+        (["--set", "form_width=0"], "form_width"),
+        (["--set", "learning_rate=1e30"], "diverged"),
         (["--start-from", "paper"], "kind paper"),
     ],
 )
