@@ -11,12 +11,14 @@ from pathlib import Path
 import torch
 
 from incparse.errors import InputError
+from incparse.locations import RERANKER
 from incparse.models.folder import Card, load_model, read_card, save_model
 from incparse.models.generative.large import SETTINGS as LARGE_SETTINGS
 from incparse.models.generative.network import SETTINGS as GENERATIVE_SETTINGS
 from incparse.models.network import Settings
 from incparse.models.paper import SETTINGS as PAPER_SETTINGS
 from incparse.models.teacher import SETTINGS as TEACHER_SETTINGS
+from incparse.text.tables import distinct_names
 from incparse.training import counting, generative, large, reranking
 from incparse.training.generative import Material
 from incparse.training.loop import Course, Scores, fit
@@ -71,6 +73,7 @@ def train(
     scores = fit(course, epochs, recipe.seed, checkpoints, report)
     if isinstance(course, large.LargeCourse):
         scores |= course.finish()
+    (output / RERANKER).unlink(missing_ok=True)  # it was fitted to the model that is replaced
     save_model(output, course.network, {**record, "scores": {"dev": scores}})
     shutil.rmtree(checkpoints)
     return scores
@@ -101,7 +104,8 @@ def hashes_of(files: Sequence[Path]) -> dict[str, str]:
 
 def _unplaced(hashes: Mapping[str, str]) -> dict[str, str]:
     """With no more of each path than corpus/split/file, so that it names nobody's folders."""
-    return {"/".join(Path(file).parts[-3:]): digest for file, digest in hashes.items()}
+    names = distinct_names("/".join(Path(file).parts[-3:]) for file in hashes)
+    return dict(zip(names, hashes.values(), strict=True))
 
 
 def sources_of(recipe: Recipe) -> Card:

@@ -7,8 +7,10 @@ import pytest
 
 import incparse
 from incparse.evaluation.parseval import tally, total
+from incparse.locations import RERANKER
 from incparse.parser import Parser
 from incparse.text.tokenized import sentence_from_tokens
+from incparse.training.run import hashes_of
 
 TEXT = "The heron swallowed a minnow. A heron stood in the reeds.\n\nThe minnow hid from a heron."
 
@@ -58,6 +60,22 @@ def test_adapting_a_model_keeps_its_vocabulary(train, tmp_path):
     before, after = incparse.load(start), incparse.load(tmp_path / "model")
     assert after.network.vocabulary == before.network.vocabulary
     assert after.card["scores"]["dev"]["bits"] < before.card["scores"]["dev"]["bits"]
+
+
+def test_a_replaced_model_takes_its_reranker_with_it(train, tmp_path):
+    (tmp_path / "model").mkdir()
+    for name in ("model.json", RERANKER):
+        (tmp_path / "model" / name).write_text("old")
+    assert train("--kind=paper", "--epochs=1", "--overwrite", sized=False).status == 0
+    assert not (tmp_path / "model" / RERANKER).exists()
+
+
+def test_files_whose_paths_end_alike_are_all_recorded(tmp_path):
+    files = [tmp_path / version / "data" / "train" / "trees.mrg" for version in ("v1", "v2")]
+    for file in files:
+        file.parent.mkdir(parents=True)
+        file.write_text(str(file))
+    assert len(set(hashes_of(files).values())) == 2
 
 
 def test_a_model_cannot_be_adapted_to_trees_with_other_labels(command, tmp_path):
