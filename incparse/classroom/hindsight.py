@@ -7,7 +7,7 @@ import numpy as np
 
 from incparse.chart.reasons import Reason, reasons_between
 from incparse.chart.reranker import Reranker
-from incparse.figures.captions import contrast_of_trees, place_named, share
+from incparse.figures.captions import contrast_of_trees, gist, place_named, share
 from incparse.figures.figure import differing_spans
 from incparse.figures.script import verdict
 from incparse.measures.trail import trail_of
@@ -86,17 +86,13 @@ def difference(tree: Tree, other: Tree) -> str:
 
     def named(spans: set[Span]) -> str:
         first = sorted(spans, key=lambda span: (span.start, span.end, span.label))
-        names = [f"{label} “{_gist(words[start:end])}”" for label, start, end in first]
+        names = [f"{label} “{gist(words[start:end])}”" for label, start, end in first]
         return ", ".join(names[:_MOST_SPANS_NAMED]) + ", …" * (len(names) > _MOST_SPANS_NAMED)
 
     if own := differing_spans(tree, other):
         return f"same reading, with {named(own)}"
     lacking = differing_spans(other, tree)
     return f"same reading, without {named(lacking)}" if lacking else "same phrases, in other order"
-
-
-def _gist(words: Sequence[str]) -> str:
-    return " ".join(words) if len(words) <= 3 else f"{words[0]} … {words[-1]}"
 
 
 def what_hindsight_buys(timeline: Timeline, scorer: Scorer, hindsight: Tree) -> str:

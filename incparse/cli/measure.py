@@ -21,6 +21,7 @@ from incparse.cli.options import (
     load_parser,
     progress,
     say,
+    source_name,
 )
 from incparse.jobs.files import whole_file
 from incparse.measures.request import MAX_SPILLOVER, SPILLOVER_COLUMNS, Request, Unit
@@ -84,7 +85,7 @@ def measure(
         nullcontext(sys.stdin.buffer) if piped else file.open("rb") as source,
         job_for(jobs, scheduler, None if str(output) == "-" else output) as job,
     ):
-        stimuli = read_stimuli(source, "standard input" if piped else str(file), layout)
+        stimuli = read_stimuli(source, source_name(file), layout)
         parser = load_parser(model, device, scheduler)
         from incparse.measures.table import MeasureTable
 

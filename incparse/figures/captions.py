@@ -56,8 +56,7 @@ def share(probability: float) -> str:
     return f"{probability:.1%}" if probability < 0.0995 else f"{probability:.0%}"
 
 
-def gist(tree: Tree) -> str:
-    words = tree.words()
+def gist(words: list[str]) -> str:
     return " ".join(words) if len(words) <= 3 else f"{words[0]} … {words[-1]}"
 
 
@@ -66,7 +65,8 @@ def step_named(before: Tree, step: Step) -> str:
     path = step.path
     if path.anchor == START:
         return f"the tag {path.foot}"
-    return f"the {path.anchor} “{gist(before.frontier()[step.depth])}”, adding {_added(path)}"
+    words = before.frontier()[step.depth].words()
+    return f"the {path.anchor} “{gist(words)}”, adding {_added(path)}"
 
 
 def _added(path: ConnectionPath) -> str:

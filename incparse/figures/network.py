@@ -54,7 +54,7 @@ def _folded(tree: Tree) -> tuple[Tree, list[Tree]]:
     originals = [shown]
     for phrase in reversed(phrases):
         finished = phrase.children[:-1]
-        leaves = [Tree(child.label, (), gist(child)) for child in finished]
+        leaves = [Tree(child.label, (), gist(child.words())) for child in finished]
         shown, originals = Tree(phrase.label, (*leaves, shown)), [phrase, *finished, *originals]
     return shown, originals
 

@@ -18,6 +18,7 @@ from incparse.chart.pcfg import Pcfg, threshold_at
 from incparse.chart.reranker import CANDIDATES, Adviser, save_weights
 from incparse.chart.store import save_pcfg, shipped_pcfg
 from incparse.errors import InputError
+from incparse.evaluation.cases import evenly_spaced
 from incparse.jobs.workers import chunks, ordered_map
 from incparse.locations import RERANKER
 from incparse.models.folder import PCFG, Card
@@ -130,9 +131,7 @@ def _examples_from(parser: FirstStage, beam: int, trees: list[Tree]) -> list[Exa
 def _batches(trees: Sequence[Tree], most: int, longest: int) -> list[list[Tree]]:
     """Up to `most` of the trees, evenly spaced, and then sorted by length."""
     usable = [tree for tree in trees if _SHORTEST <= _length(tree) <= longest]
-    count = min(most, len(usable))
-    sample = [usable[number * len(usable) // count] for number in range(count)]
-    return list(chunks(sorted(sample, key=_length), _length, _BATCH_TOKENS))
+    return list(chunks(sorted(evenly_spaced(usable, most), key=_length), _length, _BATCH_TOKENS))
 
 
 def _length(tree: Tree) -> int:

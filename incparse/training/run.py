@@ -131,8 +131,6 @@ def _course(recipe: Recipe) -> Course:
     if recipe.kind in ("paper", "teacher"):
         if recipe.start_from:
             raise InputError("--start-from is for the kinds default and large.")
-        if recipe.kind == "paper" and recipe.device != "cpu":
-            raise InputError("The paper's network is too small for a GPU; leave out --device.")
         mixed = [*gold * recipe.gold_weight, *recipe.silver]
         course = PaperCourse if recipe.kind == "paper" else TeacherCourse
         return course(mixed, dev, recipe.settings)
