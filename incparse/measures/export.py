@@ -10,7 +10,7 @@ from incparse.errors import InputError
 from incparse.jobs.decoding import printable
 from incparse.jobs.pausing import may_pause
 from incparse.measures.columns import Value
-from incparse.text.tables import XLSX_ROWS
+from incparse.text.workbooks import XLSX_ROWS
 
 MISSING = "NA"
 

@@ -24,6 +24,7 @@ from incparse.text.stimulus import (
 from incparse.text.syntaxgym import read_suite
 from incparse.text.tables import Row, Table, column_key
 from incparse.text.word_rows import stimuli_from_word_rows
+from incparse.text.workbooks import workbook_rows
 
 _SENTENCE_NAMES = word_set("sentence sentences stimulus stimuli stim text")
 _WORD_NAMES = word_set("word words token")
@@ -123,7 +124,7 @@ def _sheet(file: BinaryIO, name: str, layout: Layout) -> tuple[Table, list[str]]
     """The sheet that is meant, and a note that says which if there were several."""
     sheets = {
         title: tables.table_from_rows(rows, name, _header_names(layout))
-        for title, rows in tables.workbook_rows(file, name).items()
+        for title, rows in workbook_rows(file, name).items()
     }
     if layout.sheet:
         titles = [title for title in sheets if title.casefold() == layout.sheet.casefold()]

@@ -1,23 +1,18 @@
-"""Rows of text cells from delimited files and workbooks, with the header found."""
+"""Rows of text cells from delimited files, and the header among any rows."""
 
 import csv
 import re
 from collections import Counter, deque
 from collections.abc import Collection, Iterable, Iterator
-from datetime import datetime, time
 from itertools import chain, islice
-from typing import Any, BinaryIO, NamedTuple
+from typing import NamedTuple
 
 from incparse.errors import InputError
 from incparse.jobs.pausing import may_pause
 from incparse.text.stimulus import NOT_UTF8, Cells
-from incparse.trees.archives import uncompressed
 
 SAMPLE_ROWS = 200
 MAX_COLUMNS = 1_000
-MAX_SHEETS = 100
-XLSX_ROWS, _XLSX_CHARACTERS = 1_048_576, 32_767  # Excel's limits on a sheet and on a cell
-_MOST_DIGITS = 30  # to which a number is padded
 _TITLE_ROWS = 30  # how far down the header may lie
 _STOPS = (".", "!", "?")
 _CELL_LINES = 50  # how many lines a quoted cell may span
@@ -125,52 +120,6 @@ def _spanning_cells(lines: list[str], delimiter: str) -> tuple[Cells | None, int
         if '"' in lines[count - 1] and (cells := _quoted_cells("".join(lines[:count]), delimiter)):
             return cells, count
     return None, 1
-
-
-def workbook_rows(file: BinaryIO, name: str) -> dict[str, Iterator[Row]]:
-    """The rows of each visible sheet."""
-    import openpyxl
-
-    plain = uncompressed(name, file.read())
-    try:
-        sheets = openpyxl.load_workbook(plain, read_only=True, data_only=True).worksheets
-    except Exception as error:  # openpyxl lets through whatever its XML parser raises
-        raise InputError(f"{name} is not an xlsx workbook, or is damaged") from error
-    visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-    if not 1 <= len(visible) <= MAX_SHEETS:
-        raise InputError(f"{name} must show 1 to {MAX_SHEETS} sheets, not {len(visible):,}")
-    return {sheet.title: _sheet_rows(sheet, name) for sheet in visible}
-
-
-def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
-    sheet.reset_dimensions()  # some programs record them wrongly
-    place = f"{name}: the sheet {sheet.title[:40]!r}"
-    try:
-        for number, cells in enumerate(sheet.iter_rows(), 1):
-            texts = tuple(map(_text_of_cell, cells))
-            if any(texts[MAX_COLUMNS:]):
-                raise InputError(f"{place} has over {MAX_COLUMNS:,} columns in row {number}")
-            if number > XLSX_ROWS or max(map(len, texts), default=0) > _XLSX_CHARACTERS:
-                raise ValueError("no spreadsheet holds this")
-            yield Row(number, texts[:MAX_COLUMNS])
-    except InputError:
-        raise
-    except Exception as error:
-        raise InputError(f"{place} is damaged") from error
-
-
-def _text_of_cell(cell: Any) -> str:
-    value = cell.value
-    if value is None:
-        return ""
-    if isinstance(value, bool):
-        return str(value).upper()
-    if isinstance(value, datetime) and value.time() == time():
-        return value.date().isoformat()
-    if isinstance(value, int | float) and value % 1 == 0:
-        digits = 0 if cell.number_format.strip("0") else len(cell.number_format)  # "00" shows 01
-        return str(int(value)).zfill(min(digits, _MOST_DIGITS))
-    return str(value)
 
 
 def table_from_rows(rows: Iterable[Row], file: str, names: Collection[str]) -> Table:

@@ -130,7 +130,7 @@ def test_a_workbook_cannot_have_one_sheet_read_over_and_over(parts):
     ],
 )
 def test_a_cell_far_out_in_a_sheet_is_refused(parts, monkeypatch, old, new, cause):
-    monkeypatch.setattr("incparse.text.tables.XLSX_ROWS", 1_000)
+    monkeypatch.setattr("incparse.text.workbooks.XLSX_ROWS", 1_000)
     with pytest.raises(InputError, match=cause):
         sentences(zipped(parts | {SHEET: parts[SHEET].replace(old, new)}))
 
