@@ -1,9 +1,11 @@
 """Lists of candidates as people type them and as recognisers write them."""
 
+import csv
 import json
 import math
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import Any, NamedTuple
 
 from incparse.errors import InputError
@@ -16,6 +18,7 @@ _SCORED = [  # a plain whole number before a space may be a word, so it takes a 
     re.compile(rf"(?=[-−]|\d*\.\d|0\s)(?P<score>{_NUMBER})(?:[,;]?\s+|[,;]|$)(?P<text>.*)"),
     re.compile(rf"(?P<text>[^\t]*)\t\s*(?P<score>{_NUMBER})"),
 ]
+_COLUMNS = (r"(log[ _]?)?(score|prob|probability)", r"text|hypothesis|candidate|translation")
 
 
 class Offer(NamedTuple):
@@ -24,7 +27,24 @@ class Offer(NamedTuple):
 
 
 def lists_from_lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Each list with the line, from 1, where it starts: a JSON line, or lines up to a blank one."""
+    """Each list with the line, from 1, where it starts: a JSON line, or lines up to a blank one.
+
+    A bare first line is a title, if the list after it has scores.
+    """
+    blocks = _blocks(lines)
+    first = list(islice(blocks, 2))
+    if [_is_structured(text) for _, text in first] == [False, True]:
+        first = first[len(first[0][1].splitlines()) == 1 :]
+    yield from first
+    yield from blocks
+
+
+def _is_structured(text: str) -> bool:
+    lines = text.strip().splitlines()
+    return bool(_is_json(text) or _header(lines[0]) or _scored(lines[-1]))
+
+
+def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     start, block = 0, ""
     for number, line in enumerate(lines, 1):
         if block and (_is_json(line) or not line.strip()):
@@ -63,10 +83,9 @@ def _is_json(text: str) -> bool:
 def _from_lines(text: str) -> list[Offer]:
     if re.match(r'\s*(?:[\[{]\s*\n|\[\s*(?:\{\s*)?")', text):
         raise InputError("Write JSON as one object a line, each with one list of candidates.")
-    lines = [_unquoted(line.strip()) for line in text.splitlines() if line.strip()]
-    matches = [
-        next(filter(None, (form.fullmatch(line) for form in _SCORED)), None) for line in lines
-    ]
+    rows = _under_header([line for line in text.splitlines() if line.strip()])
+    lines = [row.strip() for row in rows]
+    matches = [_scored(line) for line in lines]
     if all(matches):
         return [Offer(match["text"].strip(), _number(match["score"])) for match in matches if match]
     if any(match and (match[0][0] in "-−" or "\t" in match[0]) for match in matches):
@@ -75,6 +94,40 @@ def _from_lines(text: str) -> list[Offer]:
     if tabbed := [line for line in lines if "\t" in line]:
         raise InputError(f"“{tabbed[0][:60]}” has a tab, but is not a score and a text.")
     return [Offer(line) for line in lines]
+
+
+def _header(line: str) -> tuple[str, int, list[int]] | None:
+    """Its separator, its number of cells, and the places of the score and the text."""
+    for separator in "\t,;":
+        names = [cell.strip(' "').lower() for cell in line.split(separator)]
+        places = [
+            [place for place, name in enumerate(names) if re.fullmatch(column, name)]
+            for column in _COLUMNS
+        ]
+        if all(places):
+            return separator, len(names), [each[0] for each in places]
+    return None
+
+
+def _under_header(lines: list[str]) -> list[str]:
+    """Each row of a table as its score, a tab and its text. Other lines stay as they are."""
+    for place, line in enumerate(lines):
+        if header := _header(line):
+            return [_row(each, *header) for each in lines[place + 1 :] if each.strip(",;")]
+    return lines
+
+
+def _row(line: str, separator: str, width: int, places: list[int]) -> str:
+    check_length(line)
+    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    if not max(places) < len(cells) <= width:
+        raise InputError(f"“{line[:60]}” has {len(cells)} cells, but the header has {width}.")
+    return "\t".join(cells[place] for place in places)
+
+
+def _scored(line: str) -> re.Match[str] | None:
+    line = _unquoted(line.strip())
+    return next(filter(None, (form.fullmatch(line) for form in _SCORED)), None)
 
 
 def _unquoted(line: str) -> str:

@@ -118,6 +118,9 @@ def test_translation_by_the_channel_alone_picks_what_the_others_agree_with():
         "-1.5 a b\n-2 3 c",
         "\r\n-1,5\ta b\r\n\r\n−2\t3 c\r\n",
         "a b\t-1.5\n3 c\t-2",
+        "text;score\na b;-1,5\n;\n3 c;-2",
+        "Score,Text\n-1.5,a b\n-2,3 c",
+        'Monday\n"hypothesis"\t"log prob"\na b\t-1.5\n3 c\t-2',
         '"-1.5","a b"\n-2\t"3 c"',
         "-1.5,a b\n-2e0; 3 c",
         json.dumps({"Hypotheses": [{"text": "a b", "score": -1.5}, {"text": "3 c", "score": -2}]}),
@@ -167,3 +170,16 @@ def test_the_parser_and_its_baseline_have_tuned_weights_and_results(name):
     models = {"default", "trigram"}
     assert Weights() not in {weights_for(name, model) for model in models}
     assert any(models <= row["scores"].keys() for row in results_for(name))
+
+
+@pytest.mark.parametrize(
+    ("text", "starts"),
+    [
+        ("My lists\n\n-1 a\n-2 b\n\n-1 c\n", [3, 6]),
+        ('My lists\n{"candidates": ["a"]}\n', [2]),
+        ("a lone candidate\n\na\nb\n", [1, 3]),
+        ("a\nb\n\n-1 a\n-2 b\n", [1, 4]),
+    ],
+)
+def test_a_title_above_scored_lists_is_no_list(text, starts):
+    assert [start for start, _ in lists_from_lines(text.splitlines(keepends=True))] == starts
