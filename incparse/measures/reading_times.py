@@ -38,12 +38,14 @@ def read_times(file: BinaryIO, name: str, known: Sequence[str]) -> pd.DataFrame:
 def numbers(cells: pd.Series) -> pd.Series:
     """Whatever is not a finite number is missing.
 
-    A cell such as 312,5 shows that the column has decimal commas; 1,250 alone does not.
+    Other cells tell what 1,250 is: 312,5 or 0,312 shows decimal commas, and 312 shows thousands.
     """
     grouped = cells.str.fullmatch(_THOUSANDS)
     cells = cells.mask(grouped, cells[grouped].str.replace(_SEPARATOR, "", n=1, regex=True))
-    if cells.str.fullmatch(r"\s*\d+,(?:\d{1,2}|\d{4,})\s*").any():
+    if cells.str.fullmatch(r"\s*(?:\d+,(?:\d{1,2}|\d{4,})|0,\d+)\s*").any():
         cells = cells.str.replace(",", ".")
+    elif cells.str.fullmatch(r"\s*\d{2,3}(?:\.\d+)?\s*").any():
+        cells = cells.str.replace(r"^\s*(\d{1,2}),(\d{3})\s*$", r"\1\2", regex=True)
     found = pd.to_numeric(cells, errors="coerce").astype(float)
     return found.where(np.isfinite(found))
 

@@ -155,6 +155,11 @@ def test_a_long_reading_time_is_not_lost_to_its_thousands_separator(cells):
     assert numbers(pd.Series(cells)).tolist() == [312.5, 1280.5]
 
 
+@pytest.mark.parametrize(("other", "meant"), [("312", 1250), ("0,312", 1.25), ("1,100", -1)])
+def test_other_reading_times_tell_thousands_from_decimals(other, meant):
+    assert numbers(pd.Series(["1,250", other])).fillna(-1)[0] == meant
+
+
 def test_an_endless_tree_costs_only_itself():
     content = b"(S" + b" (NN a)" * 30_000 + b")\n(NN dog)"
     treebank = treebank_from_contents([("a.mrg", content)])
