@@ -1,6 +1,7 @@
 """Finding input files, and output that is whole or absent."""
 
 import os
+import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
 from glob import escape
@@ -31,6 +32,8 @@ def whole_file(file: Path) -> Iterator[Path]:
         yield partial
         with partial.open("ab") as written:
             os.fsync(written.fileno())  # or a power cut could leave the name without the content
+        if file.exists():
+            shutil.copymode(file, partial)
         partial.replace(file)
     finally:
         partial.unlink(missing_ok=True)

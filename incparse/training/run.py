@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -104,7 +105,8 @@ def hashes_of(files: Sequence[Path]) -> dict[str, str]:
 
 def _unplaced(hashes: Mapping[str, str]) -> dict[str, str]:
     """With no more of each path than corpus/split/file, so that it names nobody's folders."""
-    names = distinct_names("/".join(Path(file).parts[-3:]) for file in hashes)
+    paths = (Path(file.removeprefix(f"{Path.home()}{os.sep}")) for file in hashes)
+    names = distinct_names("/".join(path.parts[-3:]) for path in paths)
     return dict(zip(names, hashes.values(), strict=True))
 
 

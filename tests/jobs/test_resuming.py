@@ -113,6 +113,14 @@ def test_two_runs_that_write_one_file_do_not_mix(tmp_path):
     assert (tmp_path / "out").read_text() == "first, whole"
 
 
+@pytest.mark.skipif(os.name != "posix", reason="needs file modes")
+def test_a_private_file_stays_private_when_replaced(tmp_path):
+    (file := tmp_path / "out").touch(0o600)
+    with whole_file(file) as target:
+        target.write_text("trees")
+    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+
+
 @pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
 def test_a_pipe_or_a_link_is_written_through_and_not_replaced(tmp_path):
     os.mkfifo(pipe := tmp_path / "pipe")
