@@ -83,6 +83,8 @@ def evaluate(
         raise InputError("--rerank is for running a model; these trees are already parsed.")
     whole = read_gold(treebank)
     gold = sampled(whole, sample)
+    if gold.parser and model not in ("default", gold.parser):
+        raise InputError(f"This run is parsed by {gold.parser}. To compare, use --against {model}.")
 
     def from_file(file: Path) -> Run:
         if is_saved_run(file):

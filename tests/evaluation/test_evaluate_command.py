@@ -76,6 +76,11 @@ def test_a_saved_run_is_not_replaced_by_a_sample_of_itself(command, evaluate, sa
     assert evaluate(saved, "--sample=2")["sampled_from"] == 25
 
 
+def test_a_saved_run_is_not_passed_off_as_another_models(command, saved):
+    assert "--against pcfg" in command("evaluate", saved, "--model=pcfg").messages
+    assert command("evaluate", saved, "--model=paper").status == 0
+
+
 def test_a_saved_run_keeps_its_gold_tags_at_another_beam(evaluate, saved):
     assert evaluate(saved, "--against-beam=1")["comparison"]["second"] == "paper, beam 1, gold tags"
 
