@@ -13,7 +13,8 @@ from typing import Annotated
 
 import typer
 
-from incparse.jobs.workers import chunks, limit_threads
+from incparse.jobs.batching import chunks
+from incparse.jobs.workers import limit_threads
 
 limit_threads()
 

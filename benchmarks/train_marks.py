@@ -20,7 +20,8 @@ from torch.nn.functional import cross_entropy
 import incparse
 from incparse.applications.marks import EDGE, FORM_WIDTH, MARKS, MarkTagger, is_spoken
 from incparse.applications.tuning import assets
-from incparse.jobs.workers import chunks, limit_threads
+from incparse.jobs.batching import chunks
+from incparse.jobs.workers import limit_threads
 from incparse.models.folder import WEIGHTS
 from incparse.models.generative.forms import describe
 from incparse.text.tokens import plain_form, tokenize

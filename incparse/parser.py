@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from incparse.chart.reranker import CANDIDATES, Reranker, read_weights, reranked_hash
 from incparse.errors import InputError
+from incparse.jobs.batching import chunks
 from incparse.jobs.parcels import NeededFolder
-from incparse.jobs.workers import chunks
 from incparse.language.model import LanguageModel, log_probabilities
 from incparse.locations import RERANKED, shipped_folders
 from incparse.models.devices import check_device

@@ -17,8 +17,8 @@ from typing import NamedTuple
 from zlib import crc32
 
 from incparse.applications.lattice import BACK, TRY, Arc, Candidate, Lattice, Result, Weights
+from incparse.jobs.batching import chunks
 from incparse.jobs.pausing import may_pause
-from incparse.jobs.workers import chunks
 from incparse.language.model import END, LanguageModel, Prefix, Remembering
 
 WIDTH, COUNT, MARGIN = 6, 10, 6.0

@@ -26,7 +26,8 @@ from incparse.cli.options import (
     text_lines,
 )
 from incparse.errors import InputError
-from incparse.jobs.workers import chunks, ordered_map
+from incparse.jobs.batching import chunks
+from incparse.jobs.workers import ordered_map
 from incparse.search.widths import NARROW
 
 if TYPE_CHECKING:

@@ -31,8 +31,8 @@ from incparse.cli.options import (
     text_lines,
 )
 from incparse.errors import InputError
+from incparse.jobs.batching import in_alike_shares
 from incparse.jobs.files import whole_file
-from incparse.jobs.workers import in_alike_shares
 from incparse.search.widths import NARROW
 
 if TYPE_CHECKING:

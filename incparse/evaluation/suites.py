@@ -5,7 +5,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from incparse.errors import InputError
-from incparse.jobs.workers import chunks
+from incparse.jobs.batching import chunks
 from incparse.measures.beliefs import surprisal
 from incparse.measures.rows import TREES_AT_ONCE, Reader, collector_paused, language_model_weight
 from incparse.text.formulas import Formula, Reference

@@ -68,6 +68,7 @@ def columns(timeline: Timeline) -> Iterator[Column]:
 
 def _bands(readings: list[Reading]) -> list[Band]:
     shown = [each for each in readings[:MOST_SHOWN] if each.probability >= _LEAST_SHOWN]
+    shown = shown or readings[:1]
     bands = [Band("?", reading.probability, reading.places) for reading in shown]
     if rest := readings[len(shown) :]:
         places = sorted(place for reading in rest for place in reading.places)

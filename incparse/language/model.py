@@ -5,7 +5,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from incparse.jobs.workers import chunks
+from incparse.jobs.batching import chunks
 
 END = " "  # a token that no word can be; it ends the sentence
 _TOKENS_AT_ONCE = 8000

@@ -15,7 +15,7 @@ from incparse.errors import InputError
 from incparse.grammar.frontiers import Frontiers
 from incparse.grammar.ragged import ranges, run_starts, stacked
 from incparse.grammar.universe import NONE
-from incparse.jobs.workers import chunks
+from incparse.jobs.batching import chunks
 from incparse.language.model import END
 from incparse.models.generative.forking import Heard, hear, heard_between, heard_nothing, replanted
 from incparse.models.generative.network import GenerativeNetwork, GenerativeStates, Text

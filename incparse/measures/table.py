@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from incparse import __version__
 from incparse.errors import InputError
+from incparse.jobs.batching import chunks
 from incparse.jobs.resuming import IN_THIS_PROCESS, Job
-from incparse.jobs.workers import chunks
 from incparse.measures.columns import MEASURES, Value
 from incparse.measures.request import Request, Unit
 from incparse.measures.rows import (

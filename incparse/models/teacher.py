@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from incparse.jobs.workers import alike_batches
+from incparse.jobs.batching import alike_batches
 from incparse.models.network import Network, Settings, Vocabulary, low_precision
 from incparse.models.pretrained import pretrained
 from incparse.text.tokens import plain_form

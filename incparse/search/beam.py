@@ -11,8 +11,8 @@ import torch
 from incparse.grammar.frontiers import Forests, Frontiers, Moves
 from incparse.grammar.steps import ConnectionPath, Step, tree_from_steps
 from incparse.grammar.universe import NONE, Shapes, Universe, is_wrap_only, label_of
+from incparse.jobs.batching import alike_batches
 from incparse.jobs.pausing import may_pause
-from incparse.jobs.workers import alike_batches
 from incparse.models.scorer import Attachments, Prediction, Scorer, States
 from incparse.search import pruning
 from incparse.search.constraints import Constraint

@@ -19,7 +19,8 @@ from incparse.chart.reranker import CANDIDATES, Adviser, save_weights
 from incparse.chart.store import save_pcfg, shipped_pcfg
 from incparse.errors import InputError
 from incparse.evaluation.cases import evenly_spaced
-from incparse.jobs.workers import chunks, ordered_map
+from incparse.jobs.batching import chunks
+from incparse.jobs.workers import ordered_map
 from incparse.locations import RERANKER
 from incparse.models.folder import PCFG, Card
 from incparse.search.parses import Parse

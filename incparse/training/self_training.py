@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Protocol
 
 from incparse.errors import InputError
+from incparse.jobs.batching import chunks
 from incparse.jobs.files import files_under
 from incparse.jobs.resuming import kept_files
-from incparse.jobs.workers import Workers, chunks
+from incparse.jobs.workers import Workers
 from incparse.models.folder import Card
 from incparse.search.beam import Parse
 from incparse.search.widths import WIDE

@@ -4,7 +4,7 @@ import incparse.evaluation.running
 import incparse.measures.table
 import incparse.parser
 import incparse.training.self_training
-from incparse.jobs.workers import alike_batches
+from incparse.jobs.batching import alike_batches
 
 
 @pytest.fixture

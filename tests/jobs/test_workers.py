@@ -10,7 +10,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from incparse.jobs import workers
-from incparse.jobs.workers import in_alike_shares, ordered_map
+from incparse.jobs.batching import in_alike_shares
+from incparse.jobs.workers import ordered_map
 
 
 def test_two_jobs_write_the_file_that_one_does(job):

@@ -10,7 +10,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from incparse.jobs.workers import alike_batches, chunks
+from incparse.jobs.batching import alike_batches, chunks
 from incparse.models.generative.pieces import Past, longer, read
 from incparse.models.generative.reader import BOUNDARY
 from incparse.models.generative.tuning import lower_layers

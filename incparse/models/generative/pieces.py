@@ -8,7 +8,7 @@ import numpy as np
 import torch
 from torch import Tensor
 
-from incparse.jobs.workers import chunks
+from incparse.jobs.batching import chunks
 
 _PIECES_AT_ONCE = 96
 
