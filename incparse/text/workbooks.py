@@ -1,5 +1,6 @@
 """Rows of text cells from an xlsx workbook."""
 
+import re
 from collections.abc import Iterator
 from datetime import datetime, time
 from typing import Any, BinaryIO
@@ -11,6 +12,7 @@ from incparse.trees.archives import uncompressed
 MAX_SHEETS = 100
 XLSX_ROWS, _XLSX_CHARACTERS = 1_048_576, 32_767  # Excel's limits on a sheet and on a cell
 _MOST_DIGITS = 30  # to which a number is padded
+_MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})""")
 
 
 def workbook_rows(file: BinaryIO, name: str) -> dict[str, Iterator[Row]]:
@@ -32,8 +34,7 @@ def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs record them wrongly
     place = f"{name}: the sheet {sheet.title[:40]!r}"
     try:
-        for number, cells in enumerate(sheet.iter_rows(), 1):
-            texts = tuple(map(_text_of_cell, cells))
+        for number, texts in enumerate(_texts(sheet), 1):
             if any(texts[MAX_COLUMNS:]):
                 raise InputError(f"{place} has over {MAX_COLUMNS:,} columns in row {number}")
             if number > XLSX_ROWS or max(map(len, texts), default=0) > _XLSX_CHARACTERS:
@@ -43,6 +44,35 @@ def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
         raise
     except Exception as error:
         raise InputError(f"{place} is damaged") from error
+
+
+def _texts(sheet: Any) -> Iterator[tuple[str, ...]]:
+    """A cell that is merged over several rows stands in each, unless the row is otherwise blank."""
+    merges = _merges(sheet)
+    carried: dict[int, tuple[str, int]] = {}  # by column: the text, and its last row
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        texts = list(map(_text_of_cell, cells))
+        if any(texts):
+            carried = {column: each for column, each in carried.items() if each[1] >= number}
+            for column, (text, _) in carried.items():
+                texts += [""] * (column + 1 - len(texts))
+                texts[column] = texts[column] or text
+        for column, last in merges.get(number, ()):
+            if column < min(len(texts), MAX_COLUMNS):
+                carried[column] = texts[column], last
+        yield tuple(texts)
+
+
+def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
+    """By first row: the column and the last row. A sheet that streams does not offer these."""
+    from openpyxl.utils import column_index_from_string
+
+    merges: dict[int, list[tuple[int, int]]] = {}
+    with sheet._get_source() as source:
+        for letters, first, last in _MERGE.findall(source.read()):
+            column = column_index_from_string(letters.decode()) - 1
+            merges.setdefault(int(first), []).append((column, int(last)))
+    return merges
 
 
 def _text_of_cell(cell: Any) -> str:

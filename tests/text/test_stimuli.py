@@ -143,6 +143,15 @@ def test_a_target_word_does_not_make_a_table_of_words():
     assert sentences("word,sentence\nran,It ran.\nfell,It fell.\n") == ["It ran.", "It fell."]
 
 
+def test_a_cell_merged_over_rows_belongs_to_each():
+    rows = [["Study"], ["item", "sentence", "list"], [1, "It ran.", "x"], *3 * [[None, "It fell."]]]
+    book = workbook(items=rows)
+    for cells in ("A1:C1", "A3:A4", "C3:C5"):
+        book["items"].merge_cells(cells)
+    found = [stimulus.words[0].cells[::2] for stimulus in read(saved(book), "a.xlsx")]
+    assert found == [("1", "x"), ("1", "x"), ("", "x"), ("", "")]
+
+
 def test_a_workbook_gives_numbers_as_they_are_shown():
     book = workbook(items=[["item", "list", "sentence"], [1, 2.0, "It ran."]])
     book["items"]["A2"].number_format = "00"
