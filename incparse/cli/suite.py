@@ -56,7 +56,8 @@ def suite(
     for name, score in scores.items():
         each_one = ", ".join(f"{share:.3f}" for share in score.by_prediction)
         detail = f"; by prediction {each_one}" if len(score.by_prediction) > 1 else ""
-        print(f"{name:{width}}  {score.accuracy:.3f}  ({score.items} items{detail})")
+        items = f"{score.items} item{'s' * (score.items != 1)}"
+        print(f"{name:{width}}  {score.accuracy:.3f}  ({items}{detail})")
     print(f"{'mean':{width}}  {mean:.3f}")
 
 

@@ -21,7 +21,7 @@ try:
     from distributed.comm.core import CommClosedError
 except ImportError as error:
     raise InputError(
-        '--scheduler needs the extra `cluster`. In a clone of incparse: pip install ".[cluster]"'
+        '--scheduler needs Dask, the extra "cluster". Run: pip install "dask[distributed]>=2025.1"'
     ) from error
 
 CONNECT_SECONDS = 15

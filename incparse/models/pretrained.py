@@ -12,8 +12,8 @@ def pretrained(name: str, predicts_words: bool = False, **settings: Any) -> tupl
         import transformers
     except ImportError as error:
         raise InputError(
-            f"This model reads with {name}, which needs the extra `large`. "
-            'In a clone of incparse, run: pip install ".[large]"'
+            f'This model reads with {name}, which needs the extra "large". '
+            'Run: pip install "transformers>=5.27"'
         ) from error
     transformers.logging.set_verbosity_error()
     loader: Any = transformers.AutoModelForCausalLM if predicts_words else transformers.AutoModel
@@ -37,5 +37,5 @@ def pretrained(name: str, predicts_words: bool = False, **settings: Any) -> tupl
     except (OSError, ValueError) as error:
         raise InputError(
             f"Could not download {name} from Hugging Face. It is needed once: connect to the "
-            "internet and try again, or choose the model `default`, which works offline."
+            "internet and try again, or choose the model default, which works offline."
         ) from error

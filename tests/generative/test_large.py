@@ -78,7 +78,7 @@ def test_a_text_may_be_longer_than_the_language_models_window(large):
 
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
     monkeypatch.setitem(sys.modules, "transformers", None)
-    with pytest.raises(incparse.InputError, match=r"pip install .*\[large\]"):
+    with pytest.raises(incparse.InputError, match='pip install "transformers'):
         incparse.load("large")
 
 
