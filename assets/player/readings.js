@@ -37,7 +37,7 @@ function readingRows(pane, band) {
       class: "opener",
       "data-id": `open-${letter}`,
       "aria-expanded": open,
-      "aria-label": `The ${places.length} trees of reading ${letter || "other"}`,
+      "aria-label": `The trees of reading ${letter || "other"}`,
       title: `${places.length} tree${places.length > 1 ? "s" : ""}`,
       onclick: () => pane.open(open ? null : letter),
     },

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 MOST_SHOWN = 5
 OTHER = ""  # the letter of the band that holds all the rest
 
-_LEAST_SHOWN = 0.001
+_LEAST_SHOWN, _SERIOUS = 0.001, 0.1
 _LETTERS = "ABCDEFGHJK"  # enough for the readings of two neighbouring words
 _NOTICEABLE = 0.03  # a change of probability
 
@@ -62,6 +62,8 @@ def columns(timeline: Timeline) -> Iterator[Column]:
             )
             change = contrasts.between(position - 1, ancestor, earlier[0].places[0])
             column.change = f"now {change.first}; before, {change.second}"
+            if all(band.probability < _SERIOUS for band in shown[1:]):
+                shown[0].caption = change.first  # it says more than a contrast with these
         yield column
         earlier, before = readings, column.bands
 

@@ -3,6 +3,7 @@ import math
 
 import pytest
 
+import incparse
 from incparse.figures.bands import OTHER, columns
 from incparse.figures.captions import contrast_of_trees
 from incparse.figures.script import Detail, script_of
@@ -77,6 +78,13 @@ def test_a_change_of_mind_is_a_leader_that_does_not_continue_the_last_one(paper)
         continues = [readings.key(tree) == readings.key(led.root) for tree in earlier]
         assert all(continues) <= (not found[position].change) <= any(continues)
     assert not any(column.change for column in columns(paper.read(SENTENCE, beam=1)))
+
+
+def test_a_reading_that_sweeps_to_the_lead_is_named_by_what_changed():
+    timeline = incparse.load().read("While the man hunted the deer ran into the woods.", beam=50)
+    column = list(columns(timeline))[6]
+    assert column.bands[0].caption.endswith("starts the subject")
+    assert column.change.startswith(f"now {column.bands[0].caption};")
 
 
 def test_the_papers_probabilities_are_a_softmax_of_the_scores_shown(paper):
