@@ -17,6 +17,7 @@ from uuid import uuid4
 import streamlit as st
 
 from incparse.errors import InputError
+from incparse.jobs.memory import give_back_free_memory
 from incparse.jobs.pausing import ON_PAUSE
 from incparse.ui.page import is_local
 from incparse.ui.rota import Rota, Ticket, Visitor
@@ -60,7 +61,7 @@ def turn() -> Iterator[None]:
 @contextmanager
 def progress(text: str, total: int) -> Iterator[Callable[[int], object]]:
     """A turn with a bar. Call what this yields with the amount done so far."""
-    bar = st.progress(0.0, text)
+    bar = st.progress(0.0, f"{text}: 0 of {total:,}")
     try:
         with turn():
             yield lambda done: bar.progress(done / total, f"{text}: {done:,} of {total:,}")
@@ -111,3 +112,4 @@ def _in_slices(ticket: Ticket, end_if_unwanted: Callable[[], object]) -> Iterato
         _RUN.in_turn = False
         ON_PAUSE.reset(before)
         _ROTA.leave(ticket)
+        give_back_free_memory()
