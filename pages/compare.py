@@ -17,8 +17,8 @@ ALIGN = ["Align its word", "with its word"]
 
 state = st.session_state
 if open_page("Compare"):
-    state.setdefault("first", "The horse raced past the barn fell.")
-    state.setdefault("second", "The horse that was raced past the barn fell.")
+    state.setdefault("first", "While the man hunted the deer ran into the woods.")
+    state.setdefault("second", "While the man hunted, the deer ran into the woods.")
     adopt_address(FIELDS | LINKED, {name: f"compare {name}" for name in LINKED})
 if state.get("compare") not in VIEWS:
     state["compare"] = "sentences"

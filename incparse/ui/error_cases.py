@@ -64,7 +64,7 @@ def choose_case(inspections: Sequence[Inspection], choice: Choice) -> int | None
         return None
     listed = rows[[name for name in _LISTED if name in rows and rows[name].ne("").any()]]
     key = f"cases {hash((*inspections, choice.title, filters))}"
-    cell = show_table(listed, key, most_rows=6, widths={"Sentence": 280})
+    cell = show_table(listed, key, most_rows=6, widths={"Sentence": 220})
     return int(rows.index[cell.row if cell else 0])
 
 
@@ -75,7 +75,8 @@ def show_case(inspections: Sequence[Inspection], place: int, word: int | None) -
     if focus is not None and focus < len(marked):
         marked[focus] = f":red-background[{marked[focus]}]"
     st.markdown(f"#### {' '.join(marked)}", anchors=False)
-    st.caption(plain(f"{case.file}, line {case.line}; {case.genre}"))
+    genre = f"; {case.genre}" * (case.genre != "all")
+    st.caption(plain(f"{case.file}, line {case.line}{genre}"))
     if word is not None:
         rank = case.ranks[word]
         st.markdown(
@@ -146,6 +147,10 @@ def _show_player(run: Run, case: Case, word: int | None, number: int) -> None:
     with shown_errors(stop=False):
         if load_parser(run.parser).card["hash"] != run.model_hash:
             raise InputError(f"The model {run.parser} has changed since this run. Evaluate again.")
+        st.caption(
+            "★ follows the gold tree's *reading*. That takes in trees with other tags, NML or "
+            "single-child phrases, so it can outlive the exact tree that the text above speaks of."
+        )
         if run.gold_tags:
             st.caption("The player chooses its own tags, so its beam may differ from this run's.")
         sentence = sentence_from_tokens(case.words)

@@ -27,7 +27,12 @@ from incparse.ui.turns import check_served, progress, turn
 from incparse.ui.uploads import uploaded_file
 
 SERVED_WORK = 4_000_000  # tokens times the beam
-_NOTHING, _MODEL, _FOLDER, _FILE = "Nothing", "A model", "A model folder", "Trees in a file"
+_NOTHING, _MODEL, _FOLDER, _FILE = (
+    "Nothing",
+    "A model",
+    "A model folder",
+    "A file of trees or a run",
+)
 _RUNS_KEPT = 3
 _COMMAND = "Run incparse evaluate --save on your own machine, and open its run here."
 

@@ -1,5 +1,6 @@
 """The Errors page's totals. A click on any of them chooses its sentences."""
 
+import re
 from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
@@ -45,8 +46,9 @@ def show_headline(inspection: Inspection) -> None:
         st.metric("Wrong", f"{totals['wrong_sentences']:,}")
         for key, name in _HEADLINES.items():
             st.metric(name, f"{totals[key]:.2f}")
+        file = re.sub(r"\W+", "-", f"run {run.title}")[:80] + ".json"
         st.download_button(
-            "Save this run", on_request(lambda: json_from_run(run)), "run.json", "application/json"
+            "Save this run", on_request(lambda: json_from_run(run)), file, "application/json"
         )
     sample = f" An evenly spaced sample of {run.sampled_from:,} sentences."
     st.caption(f"Scores of {plain(run.title)}.{sample if run.sampled_from else ''}")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gc
 from typing import TYPE_CHECKING
+from urllib.parse import urlencode
 
 import streamlit as st
 
@@ -54,11 +55,13 @@ def choose_model(
 
 @st.dialog("This view needs an incremental parser")
 def _explain_no_steps(model: str, instead: str) -> None:
+    typed = st.session_state.get("sentence")
+    link = urlencode({"compare": "hindsight"} | ({"first": typed} if typed else {}))
     st.markdown(
         f"**{model}** sees the whole sentence before it chooses a tree. It holds no tree after "
         "each word, so it has no steps, connection paths or surprisal to show. This view uses "
         f"**{instead}** instead. You can [set a parse with hindsight beside an incremental one]"
-        f"(./compare?compare=hindsight), or choose {model} under [Errors](./errors)."
+        f"(./compare?{link}), or choose {model} under [Errors](./errors)."
     )
 
 

@@ -55,7 +55,7 @@ def test_a_zip_is_scored_against_two_parsers_and_the_saved_run_reopens(visit, tm
     second.write_text(f"{TO_NOUN}\n\n")
     page = visit("errors", viewport=TALL)
     choose(page, "Gold trees", "Your treebank")
-    choose(page, "Parser", "Trees in a file")
+    choose(page, "Parser", "A file of trees or a run")
     upload(page, 1, gold)
     upload(page, 0, first)
     expect(page.locator("h4")).to_have_text("I saw *a*$x$ with hats")
@@ -63,7 +63,7 @@ def test_a_zip_is_scored_against_two_parsers_and_the_saved_run_reopens(visit, tm
     saved = downloaded(page, "Save this run")
     assert [case["parse"] for case in json.loads(saved)["cases"]] == [TO_VERB, RAIN]
 
-    choose(page, "Compare with", "Trees in a file")
+    choose(page, "Compare with", "A file of trees or a run")
     upload(page, 1, second)
     page.get_by_role("radio", name="Comparison").click()
     expect(page.get_by_text("F1 94.74 against 82.35")).to_be_visible()
