@@ -72,11 +72,12 @@ class Reader(nn.Module):
         given, hinted = self._given(words.number, words.clues, embedding, hints)
         if memory is None:
             memory = given.new_zeros(len(given), 4, self.memory_width)
-        before = memory.transpose(0, 1).contiguous().split(1)
-        lower, first = self.lstm[0](given[None], before[:2])
-        upper, second = self.lstm[1](lower, before[2:])
-        outputs = self.outputs(torch.cat([given, (lower + upper)[0] + hinted], dim=1))
-        return outputs, torch.cat([*first, *second]).transpose(0, 1)
+        before = memory.unbind(1)
+        # The layers' own call would repack their weights for each token.
+        lower = torch.lstm_cell(given, before[:2], *self.lstm[0].parameters())
+        upper = torch.lstm_cell(lower[0], before[2:], *self.lstm[1].parameters())
+        outputs = self.outputs(torch.cat([given, lower[0] + upper[0] + hinted], dim=1))
+        return outputs, torch.stack([*lower, *upper], dim=1)
 
     def prefixes(self, outputs: Tensor) -> Prefixes:
         return Prefixes(*outputs.split(self.sizes, dim=1))
