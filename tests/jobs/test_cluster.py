@@ -113,4 +113,4 @@ def test_an_address_where_nothing_answers_is_named(command, text, monkeypatch):
 def test_without_dask_the_extra_is_named(command, text, monkeypatch):
     monkeypatch.delitem(sys.modules, clusters.__name__)
     monkeypatch.setitem(sys.modules, "distributed", None)
-    assert "extra `cluster`" in command("parse", text, "--scheduler", "unused").messages
+    assert 'extra "cluster"' in command("parse", text, "--scheduler", "unused").messages
