@@ -4,9 +4,9 @@ import streamlit as st
 
 from incparse.classroom.choosing import shared_ending
 from incparse.text.tokenized import sentence_from_text
-from incparse.ui.links import adopt_address
+from incparse.ui.links import adopt_address, read_link
 from incparse.ui.models import choose_beam, choose_model
-from incparse.ui.page import forget, open_page, shown_errors
+from incparse.ui.page import forget, open_page, plain, shown_errors
 from incparse.ui.player import Subject, show_pair
 from incparse.ui.sentences import choose_word
 
@@ -76,3 +76,10 @@ with shown_errors():
         "address": address | {"first_at": aligned[0] + 1, "second_at": aligned[1] + 1},
     }
     show_pair([Subject(first, model, beam), Subject(second, rival, beam)], options)
+    links = [
+        f"[{plain(title)}]({read_link(text, model=name, beam=beam)})"
+        for title, text, name in zip(
+            titles, [sentences[0], sentences[-1]], [model, rival], strict=True
+        )
+    ]
+    st.caption(f"To save a figure, open one on the Read page: {' · '.join(links)}")

@@ -24,6 +24,8 @@ def test_two_sentences_step_together_from_the_aligned_word(visit):
     settle(page)
     expect(page.locator(".half > h3").last).to_contain_text("paper")
     expect(page.locator(".curves")).to_contain_text("gives no surprisal")
+    link = page.get_by_role("link", name="paper").get_attribute("href")
+    assert "sentence=Dogs+bark.&model=paper" in link
 
 
 def test_a_student_builds_a_tree_undoes_a_step_and_sees_the_result(visit):
