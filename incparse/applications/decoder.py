@@ -134,14 +134,14 @@ class _Search:
     def _moves(self, index: int, node: int, width: int, margin: float) -> list[_Move]:
         arcs = self.lattices[index].arcs
         states = nlargest(width, self.states.pop((index, node), {}).values(), key=_SCORE)
-        best: dict[int, float] = {}
+        best: dict[int, float] = {}  # without the bonus, which offsets a cost that is not yet paid
         for arc in arcs[node]:
-            best[arc.target] = max(best.get(arc.target, float("-inf")), self._gain(arc))
+            best[arc.target] = max(best.get(arc.target, float("-inf")), arc.channel)
         moves = []
         for state in states:
             state.paths = self._best_paths(state)
             for arc in arcs[node]:
-                behind = states[0].score - state.score + best[arc.target] - self._gain(arc)
+                behind = states[0].score - state.score + best[arc.target] - arc.channel
                 if arc.target == len(arcs):
                     moves.append(_Move(index, state, arc, (*arc.tokens, END), state.prefix))
                 elif behind <= margin:

@@ -134,6 +134,14 @@ def test_a_list_is_scored_whole_however_narrow_the_search_and_shared_words_are_r
     assert len(model.asked) == len(set(model.asked))
 
 
+def test_a_bonus_prunes_no_rival_before_its_words_are_paid_for():
+    wordy, plain = Arc(1, ("a",) * 20, 0.0, "wordy", units=20), Arc(1, ("b",), 0.0, "plain")
+    lattice, weights = Lattice("", [[wordy, plain], [Arc(2, (), 0.0, "")]]), Weights(1.0, 0.5)
+    scores = best_by_text(lattice, weights)
+    assert scores["plain"] > scores["wordy"]
+    assert decode([lattice], Toy(), weights, margin=3)[0].text == "plain"
+
+
 def test_a_model_that_remembers_goes_on_from_the_best_text_so_far():
     class Remembering(Toy):
         def start_after(self, ended):
