@@ -12,15 +12,14 @@ from application_trials import Trial, f1, score, systems, tune
 
 from incparse.applications.lattice import Weights
 from incparse.applications.marks import is_spoken
-from incparse.applications.tuning import store
-from incparse.jobs.workers import chunks
+from incparse.jobs.batching import chunks
 from incparse.parser import Parser
 from incparse.text.spacing import sentence_from_words
 from incparse.trees.tree import Tree
 from incparse.trees.treebank import read_treebank
 
 GRID = np.linspace(0.1, 3, 30), np.linspace(0, 10, 41), np.zeros(1)
-FIRST = Weights(1.0, 3.5)  # near the best for `default` on dev
+FIRST = {"default": Weights(0.6, 2.0), "large": Weights(1.6, 2.6)}  # near the best on dev
 
 
 def transcript(tree: Tree) -> str:
@@ -35,27 +34,24 @@ def tally(_: str, sentences: list[str], output: str) -> tuple[int, int]:
     return len(wanted & found), len(wanted) + len(found)
 
 
-def trial(data: Path, split: str, length: int, every: int, stride: int) -> Trial:
+def trial(data: Path, split: str, length: int) -> Trial:
     entries = read_treebank([data / "treebanks" / "masc" / split]).entries
     passages = [
         passage
         for _, document in groupby(entries, lambda entry: entry.file)
         for passage in chunks(filter(None, (transcript(it.tree) for it in document)), bool, length)
-    ][::every]
+    ]
     inputs = [" ".join(passage) for passage in passages]
     name = f"MASC {split}, passages of {length} sentences"
-    return Trial(name, inputs, passages, tally, [f1("boundary F1")], stride)
+    return Trial(name, inputs, passages, tally, [f1("boundary F1")])
 
 
 def dev(data: Path) -> Trial:
     """Shorter passages, so that a few dozen candidates cover the choices."""
-    return trial(data, "dev", 5, 3, 1)
+    return trial(data, "dev", 5)
 
 
 def run(parser: Parser, data: Path) -> None:
     for name, model in systems(parser, cased=False).items():
-        if name == "large":  # a dev sample that it can afford is too small to tune on
-            store("boundaries", weights={name: FIRST})
-        else:
-            tune("boundaries", name, model, dev(data), GRID, FIRST)
-        score("boundaries", name, model, trial(data, "test", 10, 1, 6))
+        tune("boundaries", name, model, dev(data), GRID, FIRST[parser.card["kind"]])
+        score("boundaries", name, model, trial(data, "test", 10))

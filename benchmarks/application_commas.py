@@ -11,8 +11,8 @@ from incparse.parser import Parser
 from incparse.text.spacing import sentence_from_words
 from incparse.trees.treebank import read_treebank
 
-GRID = np.linspace(0.1, 3, 30), np.linspace(-1, 5, 41), np.zeros(1)
-FIRST = Weights(1.2, 1.2)
+GRID = np.linspace(0.1, 4, 40), np.linspace(-1, 5, 41), np.zeros(1)
+FIRST = {"default": Weights(1.2, 1.2), "large": Weights(2.0, 1.7)}  # near the best on dev
 CORPORA = {"MASC": "masc", "WSJ sample": "wsj_sample"}
 
 
@@ -27,25 +27,21 @@ def tally(given: str, original: str, output: str) -> tuple[int, int]:
     return len(wanted & found), len(wanted) + len(found)
 
 
-def trial(data: Path, name: str, split: str, every: int, stride: int) -> Trial:
+def trial(data: Path, name: str, split: str, every: int = 1) -> Trial:
     trees = read_treebank([data / "treebanks" / CORPORA[name] / split]).trees[::every]
     originals = [sentence_from_words(tree.words())[0] for tree in trees]
     stripped = ([word for word in tree.words() if word != ","] for tree in trees)
     inputs = [sentence_from_words(words)[0] for words in stripped]
-    return Trial(f"{name} {split}", inputs, originals, tally, [f1("comma F1")], stride)
-
-
-def dev(data: Path) -> Trial:
-    return trial(data, "MASC", "dev", 2, 3)
+    return Trial(f"{name} {split}", inputs, originals, tally, [f1("comma F1")])
 
 
 def tests(data: Path) -> list[Trial]:
     """The published figure is for the Wall Street Journal, so every fourth sentence of that too."""
-    return [trial(data, "MASC", "test", 1, 2), trial(data, "WSJ sample", "test", 4, 2)]
+    return [trial(data, "MASC", "test"), trial(data, "WSJ sample", "test", 4)]
 
 
 def run(parser: Parser, data: Path) -> None:
     for name, model in systems(parser).items():
-        tune("commas", name, model, dev(data), GRID, FIRST)
+        tune("commas", name, model, trial(data, "MASC", "dev"), GRID, FIRST[parser.card["kind"]])
         for test in tests(data):
             score("commas", name, model, test)

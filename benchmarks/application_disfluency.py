@@ -38,17 +38,17 @@ def from_masc(data: Path, split: str, spoken: bool) -> list[Pair]:
 
 def dev(data: Path) -> Trial:
     """Real speech is scarce, so it counts for more. Deleting from fluent writing has a cost."""
-    spoken = [pair._replace(weight=10) for pair in from_masc(data, "dev", True)]
-    pairs = questions(data, "dev")[::2] + spoken + from_masc(data, "dev", False)[::4]
-    return trial("Disfl-QA and MASC dev", pairs, 3)
+    spoken = [pair._replace(weight=20) for pair in from_masc(data, "dev", True)]
+    pairs = questions(data, "dev") + spoken + from_masc(data, "dev", False)[::2]
+    return trial("Disfl-QA and MASC dev", pairs, 2)
 
 
 def run(parser: Parser, data: Path) -> None:
     fluent = [Pair(pair.disfluent, pair.disfluent) for pair in from_masc(data, "test", False)]
     tests = [
-        trial("Disfl-QA test", questions(data, "test"), 12),
+        trial("Disfl-QA test", questions(data, "test"), 4),
         trial("MASC test, EDITED words in speech", from_masc(data, "test", True), 1),
-        trial("MASC test, writing", fluent, 12)._replace(
+        trial("MASC test, writing", fluent, 4)._replace(
             metrics=[ratio("sentences left whole, %", "higher", column=2)]
         ),
     ]

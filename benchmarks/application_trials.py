@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from incparse.applications.decoder import decode
+from incparse.applications.decoder import MARGIN, decode
 from incparse.applications.lattice import Result, Weights
 from incparse.applications.registry import TASKS
 from incparse.applications.sources import CHANNEL_ALONE, Model, source_of
@@ -88,15 +88,20 @@ def best_weights(trial: Trial, results: Sequence[Result], grid: Grid, name: str)
 def tune(task: str, name: str, model: Model, dev: Trial, grid: Grid, weights: Weights) -> None:
     """Decode with the given weights, keeping many candidates, and then rerank those.
 
-    The given ones suit a parser, so a baseline searches a lattice again with its own.
+    A lattice is searched again with the new weights, since they may favour candidates that the old
+    ones pruned. The candidates of all rounds are pooled. `large` is slow, and has one round.
     """
     dev = dev.for_system(name)
-    lattices = import_module(f"incparse.applications.{task}").lattices(dev.inputs)
+    module = import_module(f"incparse.applications.{task}")
+    lattices, margin = module.lattices(dev.inputs), getattr(module, "MARGIN", MARGIN)
     if name == CHANNEL_ALONE:
         weights = Weights(0.0)
-    for _ in range(2 if name in (CHANNEL_ALONE, "trigram") and len(lattices[0].arcs) > 1 else 1):
-        results = decode(lattices, source_of(model).model, weights, count=40)
-        weights = best_weights(dev, results, grid, name)
+    pools = [Result(lattice.observed, []) for lattice in lattices]
+    for _ in range(3 if name != "large" and len(lattices[0].arcs) > 1 else 1):
+        results = decode(lattices, source_of(model).model, weights, count=40, margin=margin)
+        for pool, result in zip(pools, results, strict=True):
+            pool.candidates.extend(result.candidates)
+        weights = best_weights(dev, pools, grid, name)
     store(task, weights={name: weights})
 
 

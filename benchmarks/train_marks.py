@@ -15,7 +15,7 @@ import numpy as np
 import torch
 import typer
 from safetensors.torch import load_file
-from torch.nn.functional import cross_entropy
+from torch.nn.functional import cross_entropy, dropout
 
 import incparse
 from incparse.applications.marks import EDGE, FORM_WIDTH, MARKS, MarkTagger, is_spoken
@@ -27,8 +27,9 @@ from incparse.models.generative.forms import describe
 from incparse.text.tokens import plain_form, tokenize
 from incparse.trees.treebank import read_treebank
 
-FORMS, WINDOW, WINDOWS = 10_500, 48, 48
-BARE_SHARE, TREEBANK_SHARE = 1 / 3, 0.2  # of the windows in a batch
+FORMS, WINDOW, WINDOWS = 16_000, 48, 48
+BARE_SHARE, TREEBANK_SHARE = 0.4, 0.17  # of the windows in a batch
+DROPOUT = 0.15
 UNMARKED = -100  # a label that the loss passes over
 PAUSES = (",", ";", ":", "--")
 
@@ -95,7 +96,7 @@ def stream(tagger: MarkTagger, passages: list[Passage], is_bare: bool) -> torch.
 def fit(tagger: MarkTagger, streams: list[tuple[torch.Tensor, float]], steps: int) -> None:
     optimiser = torch.optim.AdamW(tagger.parameters(), weight_decay=0.05, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimiser, 6e-3, steps, pct_start=0.03, anneal_strategy="linear", cycle_momentum=False
+        optimiser, 5e-3, steps, pct_start=0.03, anneal_strategy="linear", cycle_momentum=False
     )
     for step in range(steps):
         windows = [
@@ -107,7 +108,8 @@ def fit(tagger: MarkTagger, streams: list[tuple[torch.Tensor, float]], steps: in
         ]
         batch = torch.cat(windows, dim=1).long()
         with torch.autocast("cpu"):
-            scores = tagger.output(tagger.lstm(tagger.embed(batch[..., :4]))[0])
+            given = dropout(tagger.embed(batch[..., :4]), DROPOUT)
+            scores = tagger.output(tagger.lstm(given)[0])
         marks, casings = scores.float().flatten(0, 1).split(len(MARKS), dim=1)
         loss = cross_entropy(marks, batch[..., 4].flatten())
         optimiser.zero_grad()
@@ -119,7 +121,7 @@ def fit(tagger: MarkTagger, streams: list[tuple[torch.Tensor, float]], steps: in
             print(f"step {step}: loss {loss.item():.3f}", flush=True)
 
 
-def main(data: Path, steps: int = 11_000) -> None:
+def main(data: Path, steps: int = 30_000) -> None:
     limit_threads()
     torch.manual_seed(0)
     trees = read_treebank([data / "treebanks" / name / "train" for name in ("masc", "gum")]).trees

@@ -27,15 +27,22 @@ RAREST, PENALTY = 5, 0.5  # a feature's least count, and the weight of its squar
 Example = tuple[Utterance, set[tuple[int, int]]]  # with the stretches to delete
 
 
+def deletions(said: Utterance, meant: list[str]) -> Iterator[set[tuple[int, int]]]:
+    terms = [(it.start, it.end) for it in said.stretches() if it.start == it.middle]
+    for first, last in [(len(said.forms), len(said.forms)), *terms]:
+        forms = said.forms[:first] + said.forms[last:]
+        extra = len(forms) - len(meant)
+        for start in range(first - extra + (first == last)):
+            if extra > 0 and forms[:start] + forms[start + extra :] == meant:
+                yield {(start, start + extra), (first, last)} - {(last, last)}
+
+
 def from_questions(data: Path) -> Iterator[Example]:
-    """Those that lose one stretch, and some of the fluent originals."""
+    """Those that lose one stretch and perhaps some later terms, and some fluent originals."""
     for number, pair in enumerate(questions(data, "train")):
         said, meant = Utterance(pair.disfluent), Utterance(pair.fluent)
-        extra = len(said.forms) - len(meant.forms)
-        for start in range(len(meant.forms) + 1):
-            if extra > 0 and said.forms[:start] + said.forms[start + extra :] == meant.forms:
-                yield said, {(start, start + extra)}
-                break
+        if deleted := next(deletions(said, meant.forms), None):
+            yield said, deleted
         if number % 3 == 0:
             yield meant, set()
 

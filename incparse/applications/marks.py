@@ -21,8 +21,8 @@ from incparse.models.generative.forms import Casing, as_bytes, describe
 STOPS = (".", "?")
 MARKS = ("", ",", *STOPS)
 EDGE = " "  # a token that no word can be; it stands on both sides of the text
-FORM_WIDTH = 40
-_CLUE_BUCKETS, _CLUE_WIDTH, _MEMORY = 1024, 24, 96
+FORM_WIDTH = 64
+_CLUE_BUCKETS, _CLUE_WIDTH, _MEMORY = 2048, 32, 160
 _LEVELS_A_DEVIATION = 9  # of a stored row of weights
 _SIGNS = frozenset("$%&£€")  # spoken as words
 

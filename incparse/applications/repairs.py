@@ -17,6 +17,7 @@ from incparse.applications.tuning import assets
 from incparse.text.abbreviations import word_set
 
 LONGEST, LONGEST_UNMARKED = 30, 6  # words deleted at once, with and without a cue
+_LONGEST_REPAIR = 7
 _WORD = re.compile(r"[$£€#@]?\w+(?:(?:['’&./:-]|,(?=\d{3}))\w+)*%?")
 _FILLERS = {"uh": "u+h+|a+h+|e+h+", "um": "u+h*m+|e+r+m+|h+m+|m{2,}", "er": "e+r+", "oh": "o+h+"}
 _TERMS = {
@@ -27,7 +28,9 @@ _TERMS = {
         "never_mind my_bad hold_on hang_on excuse_me pardon_me pardon you_know i_mean i_meant "
         "i_mean_to_say i_meant_to_say i_guess make make_that make_it scratch_that strike_that "
         "change_that_to change_this_to that_should_be not_that not_that_but tell_me and_tell_me "
-        "let_me_ask i_want_to_know specifically more_specifically how_about that_is correction"
+        "let_me_ask i_want_to_know specifically more_specifically how_about that_is correction "
+        "i_should_say let's_say let's_go_with let_me_rephrase let_me_rephrase_that swap_that_to "
+        "alternatively oy urgh"
     )
 }
 _LONGEST_TERM = max(map(len, _TERMS))
@@ -93,10 +96,17 @@ class Utterance:
             found.append(f"first term {role} {terms[0]}")
         if start == middle and len(self._terms_before(start)) > 1:
             found.append("follows a term")
+        if start == middle and (cue := self._cue_before(start)):
+            found += [f"closes a repair {terms[-1]}", f"closes a repair after {cue}"]
         found += [f"precedes term {' '.join(term)}" for term in sorted(self._terms_at(end))]
         if start < middle:
             found += [f"{bool(terms)} {each}" for each in self._copying(stretch)]
         return found
+
+    def _cue_before(self, start: int) -> str:
+        """Editing terms may stand on both sides of a repair: "Boston, no, Denver rather"."""
+        earlier = self.forms[max(0, start - _LONGEST_REPAIR) : max(0, start - 1)]
+        return next((form for form in reversed(earlier) if (form,) in _TERMS), "")
 
     def _copying(self, stretch: Stretch) -> Iterator[str]:
         start, middle, end = stretch
@@ -111,6 +121,9 @@ class Utterance:
         yield f"last recurs {slip[-1] in repair} {self.kinds[middle - 1]}"
         yield f"opens {start == 0} {self.kinds[end]}"
         yield f"kinds {self.kinds[start]} {self.kinds[end]} {copied > 0}"
+        before = self.kinds[start - 1] if start else "start"
+        yield f"cuts {before} {self.kinds[start]} {copied > 0}"
+        yield f"joins {before} {self.kinds[end]}"
         yield f"breaks off at {self.kinds[middle - 1]} {copied == len(slip)}"
         yield f"pause {_pause(self.gaps[middle])} {min(copied, 2)} {copied == len(slip)}"
         yield from (f"spans {_pause(gap)}" for gap in self.gaps[start + 1 : middle] if _pause(gap))
