@@ -32,6 +32,7 @@ class WithinWeights(TorchFunctionMode):
         kwargs = kwargs or {}
         if func in _MAKERS and args and str(kwargs.get("device")) != "meta":
             shape = args[0] if isinstance(args[0], Sequence) else args
-            if math.prod(map(int, shape)) > self.largest:
+            # A side of zero must not hide the others, which later tensors may share.
+            if math.prod(max(1, int(side)) for side in shape) > self.largest:
                 raise ValueError("its settings ask for a larger network than its weights are for")
         return func(*args, **kwargs)

@@ -185,11 +185,19 @@ def test_hidden_copies_and_folders_are_not_taken_for_files(tmp_path, monkeypatch
     assert [fault.partition(":")[0] for fault in read_lessons()[1]] == ["deep.toml", "old.toml"]
 
 
-@pytest.mark.parametrize("setting", ["lstm_width", "node_width", "clue_width"])
-def test_a_card_with_a_huge_size_is_refused_before_the_network_is_made(tmp_path, setting):
-    folder = shutil.copytree(RELEASED / "default", tmp_path / "mine")
+@pytest.mark.parametrize(
+    ("kind", "settings"),
+    [
+        ("default", {"lstm_width": 30_000}),
+        ("default", {"node_width": 30_000}),
+        ("default", {"clue_width": 30_000}),
+        ("paper", {"components": 30_000, "child_blocks": 0}),
+    ],
+)
+def test_a_card_with_a_huge_size_is_refused_before_the_network_is_made(tmp_path, kind, settings):
+    folder = shutil.copytree(RELEASED / kind, tmp_path / "mine")
     card = json.loads((folder / "model.json").read_bytes())
-    card["settings"][setting] = 30_000
+    card["settings"] |= settings
     (folder / "model.json").write_text(json.dumps(card))
     with pytest.raises(InputError, match=r"mine is damaged: .* a larger network"):
         incparse.load(folder)
