@@ -19,6 +19,8 @@ class WithinWeights(TorchFunctionMode):
         super().__init__()
         self.largest = file_size + _SPARE
         for name, value in settings.items():
+            if isinstance(value, float) and math.isnan(value):  # it passes torch's range checks
+                raise ValueError(f"the setting {name} is not a number")
             if name.endswith("layers") and value > _MOST_LAYERS:
                 raise ValueError(f"the setting {name} is over {_MOST_LAYERS}")
 

@@ -186,20 +186,23 @@ def test_hidden_copies_and_folders_are_not_taken_for_files(tmp_path, monkeypatch
 
 
 @pytest.mark.parametrize(
-    ("kind", "settings"),
+    ("kind", "settings", "fault"),
     [
-        ("default", {"lstm_width": 30_000}),
-        ("default", {"node_width": 30_000}),
-        ("default", {"clue_width": 30_000}),
-        ("paper", {"components": 30_000, "child_blocks": 0}),
+        ("default", {"lstm_width": 30_000}, "a larger network"),
+        ("default", {"node_width": 30_000}, "a larger network"),
+        ("default", {"clue_width": 30_000}, "a larger network"),
+        ("paper", {"components": 30_000, "child_blocks": 0}, "a larger network"),
+        ("default", {"dropout": float("nan")}, "not a number"),
     ],
 )
-def test_a_card_with_a_huge_size_is_refused_before_the_network_is_made(tmp_path, kind, settings):
+def test_impossible_settings_are_refused_before_the_network_is_made(
+    tmp_path, kind, settings, fault
+):
     folder = shutil.copytree(RELEASED / kind, tmp_path / "mine")
     card = json.loads((folder / "model.json").read_bytes())
     card["settings"] |= settings
     (folder / "model.json").write_text(json.dumps(card))
-    with pytest.raises(InputError, match=r"mine is damaged: .* a larger network"):
+    with pytest.raises(InputError, match=f"mine is damaged: .* {fault}"):
         incparse.load(folder)
 
 
