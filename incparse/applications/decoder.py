@@ -12,6 +12,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import nlargest
+from itertools import chain, takewhile
 from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
@@ -19,7 +20,7 @@ from zlib import crc32
 from incparse.applications.lattice import BACK, TRY, Arc, Candidate, Lattice, Result, Weights
 from incparse.jobs.batching import chunks
 from incparse.jobs.pausing import may_pause
-from incparse.language.model import END, LanguageModel, Prefix, Remembering
+from incparse.language.model import END, Foreseeing, LanguageModel, Prefix, Remembering
 
 WIDTH, COUNT, MARGIN = 6, 10, 6.0
 _PREFIXES_AT_ONCE = 400
@@ -113,6 +114,7 @@ class _Search:
         self.model = _Indifferent() if model is None else model
         self.start = self.model.start()
         self.remembering = model if isinstance(model, Remembering) else None
+        self.foreseeing = model if isinstance(model, Foreseeing) else None
         # By lattice and node, then by the words of the open sentence.
         self.states: dict[tuple[int, int], dict[tuple[str, ...], _State]] = defaultdict(dict)
         for index in range(len(lattices)):
@@ -126,6 +128,7 @@ class _Search:
                 if node < len(lattice.arcs)
                 for move in self._moves(index, node, width, margin)
             ]
+            self._foresee(moves)
             self._read(moves)
             for move in moves:
                 self._arrive(move)
@@ -147,6 +150,19 @@ class _Search:
                 elif behind <= margin:
                     moves.append(_Move(index, state, arc, arc.tokens, state.prefix))
         return moves
+
+    def _foresee(self, moves: list[_Move]) -> None:
+        if not self.foreseeing:
+            return
+        alike = defaultdict(list)
+        for move in moves:
+            alike[id(move.prefix)].append(move)
+        groups = list(alike.values())
+        branches = [chain(*(_branches(move.tokens) for move in group)) for group in groups]
+        ready = self.foreseeing.foresee([group[0].prefix for group in groups], branches)
+        for group, prefix in zip(groups, ready, strict=True):
+            for move in group:
+                move.prefix = prefix
 
     def _read(self, moves: list[_Move]) -> None:
         """Move each prefix over its tokens. What several moves share is read once."""
@@ -223,6 +239,21 @@ def _candidate(last: _Path) -> Candidate:
         score=float(last.score),
         rarity=sum(arc.rarity for arc in arcs),
     )
+
+
+def _branches(tokens: tuple[str, ...]) -> Iterator[list[str]]:
+    """The runs of tokens that are read before any END: each false start, and the rest."""
+    run: list[str] = []
+    forks = []
+    for token in takewhile(END.__ne__, tokens):
+        if token == TRY:
+            forks.append(len(run))
+        elif token == BACK:
+            yield run
+            run = run[: forks.pop()]
+        else:
+            run.append(token)
+    yield run
 
 
 def _sentences(tokens: tuple[str, ...]) -> list[tuple[str, ...]]:

@@ -1,6 +1,6 @@
 """What every language model offers: prefixes that can be extended in many ways at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
@@ -36,6 +36,16 @@ class Remembering(Protocol):
 
     def start_after(self, ended: Any) -> Prefix:
         """The empty prefix of the sentence that follows."""
+
+
+@runtime_checkable
+class Foreseeing(Protocol):
+    """A language model that is faster when told what it will be asked."""
+
+    def foresee(
+        self, prefixes: Sequence[Any], branches: Sequence[Iterable[Sequence[str]]]
+    ) -> Sequence[Prefix]:
+        """An equal of each prefix, ready for each of its runs of tokens, which have no END."""
 
 
 def log_probabilities(model: LanguageModel, sentences: Sequence[Sequence[str]]) -> np.ndarray:

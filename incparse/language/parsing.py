@@ -5,7 +5,7 @@ distribution at any width, and is the exact sum when nothing is pruned.
 """
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -18,6 +18,7 @@ from incparse.grammar.universe import NONE
 from incparse.jobs.batching import chunks
 from incparse.language.model import END
 from incparse.models.generative.forking import Heard, hear, heard_between, heard_nothing, replanted
+from incparse.models.generative.large import LargeNetwork
 from incparse.models.generative.network import GenerativeNetwork, GenerativeStates, Text
 from incparse.models.scorer import Pretrained
 from incparse.search.beam import BATCH_TREES, Beams, Round, advance, start
@@ -46,6 +47,19 @@ class ParserModel:
     def start_after(self, ended: ParsedPrefix) -> ParsedPrefix:
         heard = heard_between(self.network, ended.heard, self._empty.heard)
         return self._empty if heard is self._empty.heard else self._empty._replace(heard=heard)
+
+    @torch.inference_mode()
+    def foresee(
+        self, prefixes: Sequence[ParsedPrefix], branches: Sequence[Iterable[Sequence[str]]]
+    ) -> Sequence[ParsedPrefix]:
+        if not isinstance(self.network, LargeNetwork):
+            return prefixes
+        before = [each.heard.context for each in prefixes if each.heard.context]
+        contexts = self.network.language_model.foresee(before, branches)
+        return [
+            prefix._replace(heard=prefix.heard._replace(context=context))
+            for prefix, context in zip(prefixes, contexts, strict=True)
+        ]
 
     @torch.inference_mode()
     def extend(self, prefixes: Sequence[ParsedPrefix], tokens: Sequence[str]) -> list[ParsedPrefix]:

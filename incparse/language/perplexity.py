@@ -6,7 +6,7 @@ import numpy as np
 
 from incparse.jobs.batching import chunks
 from incparse.language.interpolation import extended
-from incparse.language.model import END, LanguageModel, Prefix
+from incparse.language.model import END, Foreseeing, LanguageModel, Prefix
 
 _SENTENCES_AT_ONCE = 200
 
@@ -20,6 +20,8 @@ def token_log_probabilities(
     for batch in chunks(order, lambda _: 1, _SENTENCES_AT_ONCE):
         ended = [(*sentences[index], END) for index in batch]
         prefixes: Sequence[Prefix] = [model.start()] * len(batch)
+        if isinstance(model, Foreseeing):
+            prefixes = model.foresee(prefixes, [[sentences[index]] for index in batch])
         for position in range(len(ended[0])):
             tokens = [each[position] for each in ended if position < len(each)]
             prefixes, found = extended(model, prefixes[: len(tokens)], tokens)

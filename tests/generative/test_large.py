@@ -2,12 +2,16 @@
 
 import math
 import sys
+from types import SimpleNamespace
 
 import pytest
 import torch
 
 import incparse
+from incparse.applications.decoder import decode
+from incparse.applications.lattice import BACK, TRY, lattice_from_candidates
 from incparse.language.model import END
+from incparse.models.generative import pieces as reading
 from incparse.models.pretrained import pretrained
 
 SENTENCE = "Oddly, the Lithuanians didn't “object”."
@@ -65,6 +69,22 @@ def test_a_sentence_is_read_after_the_text_before_it(large):
     pieces = [piece.number for piece in following.heard.context.whole[1:]]
     tokenizer = large.network.language_model.tokenizer
     assert tokenizer.decode(pieces) == "Zorblatt came in. Zorblatt sat down."
+
+
+def test_foreseen_candidates_are_read_in_one_pass_and_score_the_same(large, monkeypatch):
+    offers = [
+        ("plain", ["The", "Lithuanians", "often", "sang", "."], 0.0),
+        ("repaired", ["The", TRY, "old", "Poles", BACK, "Lithuanians", "left", "."], 0.0),
+    ]
+    lattices, model = [lattice_from_candidates("", offers)], large.language_model(5)
+    unwarned = SimpleNamespace(start=model.start, extend=model.extend)
+    expected = {each.text: each.language for each in decode(lattices, unwarned)[0].candidates}
+
+    passes, original = [], reading._read_last_pieces
+    monkeypatch.setattr(reading, "_read_last_pieces", lambda *it: passes.append(original(*it)))
+    found = {each.text: each.language for each in decode(lattices, model)[0].candidates}
+    assert found == pytest.approx(expected, abs=0.01)
+    assert len(passes) == 2  # the tuned layers, and the whole model
 
 
 def test_a_text_may_be_longer_than_the_language_models_window(large):

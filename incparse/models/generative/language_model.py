@@ -2,7 +2,7 @@
 
 import math
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
@@ -31,6 +31,8 @@ class Context(NamedTuple):
     spacing: Spacing
     lower: Past  # of the tuned lower layers
     whole: Past  # its last piece is read only when a token follows, so pruned prefixes cost less
+    newest: int  # how many of those are the last token's
+    ahead: dict[str, "Context"]  # after each token that was foreseen
 
 
 class LanguageModel:
@@ -94,7 +96,7 @@ class LanguageModel:
         lower, whole = (longer((), [self.tokenizer.eos_token_id]) for _ in range(2))
         read(self._lower_layers, [lower])
         self._read_and_predict([whole])
-        return Context(Spacing(), lower, whole)
+        return Context(Spacing(), lower, whole, 1, {})
 
     def next_sentence(self, ended: Context, empty: Context) -> Context:
         """The whole model goes on through the text. The tuned layers know single sentences."""
@@ -121,28 +123,45 @@ class LanguageModel:
                 after[place] = context
         return after, hints, guesses
 
+    def foresee(
+        self, contexts: Sequence[Context], branches: Sequence[Iterable[Sequence[str]]]
+    ) -> list[Context]:
+        """The same contexts, with what may follow each read in one pass. No result changes.
+
+        A pass for each token would spend most of its time fetching weights.
+        """
+        roots, ends = [each._replace(ahead={}) for each in contexts], []
+        for root, sequences in zip(roots, branches, strict=True):
+            for tokens in sequences:
+                context = root
+                for token in tokens:
+                    context = context.ahead.setdefault(token, self._after(context, token))
+                ends.append(context)
+        self._read_up_to(ends)
+        return roots
+
+    def _after(self, context: Context, token: str) -> Context:
+        if token in context.ahead:
+            return context.ahead[token]
+        spacing, text = context.spacing.after(token)
+        goes_on = len(context.lower) == 1 < len(context.whole)  # from an earlier sentence
+        alone, running = self._encode([text, " " * goes_on + text]).input_ids
+        running = running[-_WINDOW:]
+        if context.whole[-1].position + len(running) > _WINDOW:
+            context = self.empty_context()
+        lower = longer(context.lower, alone[-_PIECES_PER_TOKEN:])
+        return Context(spacing, lower, longer(context.whole, running), len(running), {})
+
+    def _read_up_to(self, contexts: Sequence[Context]) -> None:
+        read(self._lower_layers, [each.lower for each in contexts])
+        self._read_and_predict([each.whole[:-1] for each in contexts])
+
     def _extend(
         self, contexts: list[Context], tokens: list[str]
     ) -> tuple[list[Context], Tensor, np.ndarray]:
-        typed = [each.spacing.after(token) for each, token in zip(contexts, tokens, strict=True)]
-        texts = [text for _, text in typed]
-        alone = self._encode(texts).input_ids
-        running = self._encode(
-            [
-                " " * (len(each.lower) == 1 < len(each.whole)) + text  # after an earlier sentence
-                for each, text in zip(contexts, texts, strict=True)
-            ]
-        ).input_ids
-        after, pairs = [], []
-        for context, (spacing, _), recent, new in zip(contexts, typed, alone, running, strict=True):
-            new = new[-_WINDOW:]
-            if context.whole[-1].position + len(new) > _WINDOW:
-                context = self.empty_context()
-            lower, whole = longer(context.lower, recent[-_PIECES_PER_TOKEN:]), context.whole
-            after.append(Context(spacing, lower, longer(whole, new)))
-            pairs.append(list(pairwise(after[-1].whole[len(whole) - 1 :])))
-        read(self._lower_layers, [each.lower for each in after])
-        self._read_and_predict([each.whole[:-1] for each in after])
+        after = list(map(self._after, contexts, tokens))
+        self._read_up_to(after)
+        pairs = [list(pairwise(each.whole[-each.newest - 1 :])) for each in after]
         before, pieces = zip(*chain.from_iterable(pairs), strict=True)
         head = self.model.get_output_embeddings()
         wanted = rows_of(head.weight, np.array([each.number for each in pieces]))
