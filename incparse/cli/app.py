@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from incparse.jobs.memory import keep_one_heap
 from incparse.jobs.workers import limit_threads
 from incparse.locations import home
 
@@ -28,6 +29,7 @@ def app(
 ) -> None:
     """Serve the pages, by default to this machine only."""
     limit_threads()
+    keep_one_heap()
     os.environ["INCPARSE_LOCAL"] = "" if host else "1"
     if lessons:
         os.environ["INCPARSE_LESSONS"] = str(lessons.resolve())
