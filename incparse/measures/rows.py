@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from statistics import fmean
 from typing import Any, NamedTuple, Protocol
 
+import regex
+
 from incparse.measures.columns import MEASURES, Value, Values, combined, token_measures
 from incparse.measures.request import SENSITIVE_BITS, Request, Unit
 from incparse.models.scorer import Scorer
@@ -161,7 +163,7 @@ def _of_text(text: str) -> Values:
     words = [plain_form(word[:100]) for word in text.split() if any(map(str.isalnum, word))]
     frequencies = [zipf_frequency(word, "en", minimum=RAREST) for word in words]
     frequency = _rounded(fmean(frequencies)) if frequencies else None
-    return {"word": text, "length": len(text), "log_frequency": frequency}
+    return {"word": text, "length": len(regex.findall(r"\X", text)), "log_frequency": frequency}
 
 
 def _of_tokens(tokens: Sequence[Values]) -> Values:

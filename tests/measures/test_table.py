@@ -157,3 +157,7 @@ def test_a_suite_scores_the_share_of_items_whose_prediction_holds(run, toy):
 def test_a_prediction_about_nothing_is_refused(run, formula, cause):
     with pytest.raises(InputError, match=cause):
         run(suite, "-", stdin=suite_of([("dogs", "cats")], formula))
+
+
+def test_an_accent_adds_no_length_however_it_was_typed(toy):
+    assert list(measure_frame(toy, "caf\u00e9 cafe\u0301").length) == [4, 4]
