@@ -10,10 +10,10 @@ navigate(
         st.Page("pages/compare.py", title="Compare"),
         st.Page("pages/be_the_parser.py", title="Be the parser"),
         st.Page("pages/lessons.py", title="Lessons"),
-        st.Page("pages/applications.py", title="Applications"),
         st.Page("pages/measures.py", title="Measures"),
         st.Page("pages/ranks.py", title="Ranks"),
         st.Page("pages/grammar.py", title="Grammar"),
         st.Page("pages/errors.py", title="Errors"),
+        st.Page("pages/applications.py", title="Applications"),
     ]
 )

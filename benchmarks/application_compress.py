@@ -11,7 +11,7 @@ from disfluent_data import json_lines
 
 from incparse.applications.compress import compress_parsed
 from incparse.applications.extract import best_trees
-from incparse.applications.sources import BEAM
+from incparse.applications.channels.sources import BEAM
 from incparse.parser import Parser
 from incparse.text.tokenized import sentence_from_text
 from incparse.text.tokens import plain_form, tokenize

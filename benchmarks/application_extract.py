@@ -9,7 +9,7 @@ import carb
 from application_trials import Metric, Trial, ratio, report
 
 from incparse.applications.extract import extract
-from incparse.applications.tuning import store
+from incparse.applications.calibration.tuning import store
 from incparse.parser import Parser
 
 METRICS = [

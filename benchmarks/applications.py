@@ -17,7 +17,7 @@ import typer
 
 import incparse
 from incparse.applications.registry import TASKS
-from incparse.applications.tuning import results_for
+from incparse.applications.calibration.tuning import results_for
 from incparse.jobs.workers import limit_threads
 from incparse.locations import home
 

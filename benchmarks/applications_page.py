@@ -12,7 +12,7 @@ import psutil
 import typer
 
 from incparse.applications.registry import TASKS
-from tests.pages.serving import chromium, served, settle
+from tests.ui.serving import chromium, served, settle
 
 TARGET = 2.0  # seconds
 SENTENCE = (

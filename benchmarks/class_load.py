@@ -16,8 +16,8 @@ import sys
 import time
 from itertools import islice, product
 
-from tests.pages.client import played, process_status, visiting
-from tests.pages.serving import served
+from tests.ui.client import played, process_status, visiting
+from tests.ui.serving import served
 
 SLOWEST_TARGET, MEMORY_TARGET = 5, 2000  # seconds; MB
 SUBJECTS = ["The tall student from Leeds", "A doctor who knew us", "My oldest and dearest friend"]

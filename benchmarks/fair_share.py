@@ -12,8 +12,8 @@ import sys
 import time
 from itertools import count
 
-from tests.pages.client import played, process_status, visiting
-from tests.pages.serving import served
+from tests.ui.client import played, process_status, visiting
+from tests.ui.serving import served
 
 SLOWDOWN_TARGET = 3  # of the median wait
 CLAUSE = "the dog saw the man with the cat that "

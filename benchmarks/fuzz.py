@@ -20,8 +20,8 @@ from pathlib import Path
 import atheris
 
 # Numba cannot compile instrumented code.
-CHART = Path(__file__).parent.parent / "incparse" / "chart"
-COMPILED = [f"incparse.chart.{file.stem}" for file in CHART.glob("*.py")]
+CHART = Path(__file__).parent.parent / "incparse" / "models" / "pcfg"
+COMPILED = [f"incparse.models.pcfg.{file.stem}" for file in CHART.glob("*.py")]
 
 with atheris.instrument_imports(["incparse"], COMPILED, enable_loader_override=False):
     from incparse.errors import InputError
@@ -31,8 +31,8 @@ with atheris.instrument_imports(["incparse"], COMPILED, enable_loader_override=F
 
     tiny_parser()  # imports the network
     if "links" in sys.argv:
-        import incparse.ui.following
-        import incparse.ui.lessons  # noqa: F401
+        import incparse.ui.read.following
+        import incparse.ui.lessons.views  # noqa: F401
 
 
 class Campaign:

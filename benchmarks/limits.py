@@ -25,8 +25,8 @@ from incparse.evaluation.browsing import Inspection
 from incparse.evaluation.cases import unparsed_run, with_parses
 from incparse.jobs.workers import limit_threads
 from incparse.locations import home, shipped_models
-from incparse.text.stimuli import read_stimuli
-from incparse.text.stimulus import Layout
+from incparse.tables.stimuli import read_stimuli
+from incparse.tables.stimulus import Layout
 from incparse.trees.treebank import treebank_from_contents
 from tests.fuzzing.targets import workbook_parts, zipped
 

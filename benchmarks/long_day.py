@@ -15,8 +15,8 @@ import sys
 
 from incparse.evaluation.cases import sample_run
 from incparse.text.tokenized import respaced
-from tests.pages.client import played, process_status, visiting
-from tests.pages.serving import served
+from tests.ui.client import played, process_status, visiting
+from tests.ui.serving import served
 
 A_VISIT = 8  # sentences
 NEW_WORDS = 2  # in each sentence

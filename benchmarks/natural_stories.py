@@ -19,7 +19,7 @@ import torch
 from scipy import stats
 
 from incparse.jobs.workers import limit_threads
-from incparse.models.pretrained import pretrained
+from incparse.models.encoders.pretrained import pretrained
 from incparse.search.widths import WIDE
 
 BASELINES = {

@@ -13,8 +13,8 @@ import json
 import statistics
 import sys
 
-from tests.pages.legibility import PROJECTOR, SENTENCES
-from tests.pages.serving import chromium, served, settle
+from tests.ui.legibility import PROJECTOR, SENTENCES
+from tests.ui.serving import chromium, served, settle
 
 ENTER_TARGET, KEY_TARGET = 1000, 30  # milliseconds
 DAYS = ["Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"]

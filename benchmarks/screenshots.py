@@ -8,9 +8,9 @@ At every word of each, it also looks for labels under 16 px, overlaps and anythi
 import sys
 from pathlib import Path
 
-from incparse.ui.links import read_link
-from tests.pages.legibility import PHONE, PROJECTOR, SENTENCES, faults
-from tests.pages.serving import chromium, served, settle
+from incparse.ui.widgets.links import read_link
+from tests.ui.legibility import PHONE, PROJECTOR, SENTENCES, faults
+from tests.ui.serving import chromium, served, settle
 
 SCREENS = {"phone": PHONE, "laptop": PROJECTOR, "projector": PROJECTOR}
 

@@ -3,7 +3,7 @@
 import sys
 from pathlib import Path
 
-from incparse.applications.optionality import count_optionality, optionality_file
+from incparse.applications.compression.optionality import count_optionality, optionality_file
 from incparse.trees.treebank import read_treebank
 
 if __name__ == "__main__":

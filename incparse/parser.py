@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from incparse.chart.reranker import CANDIDATES, Reranker, read_weights, reranked_hash
+from incparse.reranking.reranker import CANDIDATES, Reranker, read_weights, reranked_hash
 from incparse.errors import InputError
 from incparse.jobs.batching import chunks
 from incparse.jobs.parcels import NeededFolder
@@ -17,8 +17,8 @@ from incparse.locations import RERANKED, shipped_folders
 from incparse.models.devices import check_device
 from incparse.models.folder import PCFG, load_model, read_card
 from incparse.models.scorer import Scorer
-from incparse.search.constraints import Constraint
-from incparse.search.parses import Parse
+from incparse.models.constraints import Constraint
+from incparse.models.parses import Parse
 from incparse.search.timeline import Timeline
 from incparse.search.widths import NARROW, WIDE, checked_width
 from incparse.text.tokenized import Sentence, sentence_from_text
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     import nltk
     import pandas as pd
 
-    from incparse.chart.pcfg import Pcfg
+    from incparse.models.pcfg.parser import Pcfg
     from incparse.figures.player import IllustratedTimeline
     from incparse.measures.frame import Source
     from incparse.models.network import Network
@@ -196,7 +196,7 @@ class Parser:
             return cast("Pcfg", self.network).lists(
                 sentences, checked_width(beam), count, constraints
             )
-        from incparse.models.teacher import Teacher
+        from incparse.models.spans.network import Teacher
         from incparse.search.beam import best_parses
 
         def search(batch: list[Sentence], fixed: Constraints) -> list[list[Parse]]:
@@ -238,7 +238,7 @@ def _loaded(folder: Path, device: str, rerank: bool) -> Parser:
 
 
 def _pcfg(folder: Path) -> Pcfg:
-    from incparse.chart.store import load_pcfg, shipped_pcfg
+    from incparse.models.pcfg.store import load_pcfg, shipped_pcfg
 
     return shipped_pcfg() if folder == shipped_folders().get(PCFG) else load_pcfg(folder)
 

@@ -4,11 +4,11 @@ import streamlit as st
 
 from incparse.classroom.choosing import shared_ending
 from incparse.text.tokenized import sentence_from_text
-from incparse.ui.links import adopt_address, read_link
-from incparse.ui.models import choose_beam, choose_model
+from incparse.ui.widgets.links import adopt_address, read_link
+from incparse.ui.widgets.models import choose_beam, choose_model
 from incparse.ui.page import forget, open_page, plain, shown_errors
-from incparse.ui.player import Subject, show_pair
-from incparse.ui.sentences import choose_word
+from incparse.ui.widgets.player import Subject, show_pair
+from incparse.ui.widgets.sentences import choose_word
 
 FIELDS = {"compare": str, "first": str, "second": str, "model": str, "rival": str, "beam": int}
 LINKED = {"word": int, "first_at": int, "second_at": int}  # these hold until a sentence is changed
@@ -51,7 +51,7 @@ with shown_errors():
     first, second = sentence_from_text(sentences[0]), sentence_from_text(sentences[-1])
     address = {key: state[key] for key in FIELDS if key in state}
     if what == "hindsight":
-        from incparse.ui.hindsight import show_hindsight  # it imports pandas
+        from incparse.ui.compare.reranking import show_hindsight  # it imports pandas
 
         st.query_params.from_dict(address)  # in the other views, the player keeps the address
         show_hindsight(first, model, beam)

@@ -9,19 +9,19 @@ st.title("Errors")
 st.caption("For every wrong parse: the word where it went wrong, why, and what that cost.")
 
 # These import pandas, so the title is painted first.
-from incparse.ui import error_cases, error_runs, error_totals  # noqa: E402
+from incparse.ui.errors import cases, runs, totals  # noqa: E402
 
 with shown_errors():
-    inspections = error_runs.choose_inspections()
+    inspections = runs.choose_inspections()
 if not inspections:
     st.stop()
 
-error_totals.show_headline(inspections[0])
-view = error_totals.choose_view(inspections[0], compared=len(inspections) > 1)
-totals, listing = st.columns([7, 5])
-with totals:
-    choice = error_totals.choose_cases(view, inspections)
-with listing:
-    place = error_cases.choose_case(inspections, choice)
+totals.show_headline(inspections[0])
+view = totals.choose_view(inspections[0], compared=len(inspections) > 1)
+left, right = st.columns([7, 5])
+with left:
+    choice = totals.choose_cases(view, inspections)
+with right:
+    place = cases.choose_case(inspections, choice)
 if place is not None:
-    error_cases.show_case(inspections, place, choice.words.get(place))
+    cases.show_case(inspections, place, choice.words.get(place))

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from incparse.ui.models import choose_model
+from incparse.ui.widgets.models import choose_model
 from incparse.ui.page import open_page
 
 open_page("Grammar")
@@ -13,17 +13,17 @@ st.caption(
 )
 
 # This imports pandas and Altair, so the title is painted first.
-from incparse.ui import grammar_views  # noqa: E402
+from incparse.ui.grammar import views  # noqa: E402
 
 model_column, anchor_column, foot_column = st.columns(3)
 with model_column:
-    grammar, paths = grammar_views.paths_of(choose_model())
+    grammar, paths = views.paths_of(choose_model())
 with anchor_column:
-    at_anchor = grammar_views.choose_label(paths, "anchor")
+    at_anchor = views.choose_label(paths, "anchor")
 with foot_column:
-    with_foot = grammar_views.choose_label(paths, "foot")
-st.caption(f"This model's grammar is **{grammar}**: {grammar_views.GRAMMARS[grammar]}.")
-grammar_views.show_paths(paths[at_anchor & with_foot], paths)
+    with_foot = views.choose_label(paths, "foot")
+st.caption(f"This model's grammar is **{grammar}**: {views.GRAMMARS[grammar]}.")
+views.show_paths(paths[at_anchor & with_foot], paths)
 
 st.header("Coverage")
-grammar_views.show_coverage()
+views.show_coverage()

@@ -5,11 +5,11 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from incparse.figures.script import Detail
-from incparse.ui.lessons import choose_example, choose_lesson, show_findings, show_grammars
-from incparse.ui.links import adopt_address
-from incparse.ui.models import choose_beam, choose_model
+from incparse.ui.lessons.views import choose_example, choose_lesson, show_findings, show_grammars
+from incparse.ui.widgets.links import adopt_address
+from incparse.ui.widgets.models import choose_beam, choose_model
 from incparse.ui.page import open_page, shown_errors
-from incparse.ui.player import Subject, show_subject
+from incparse.ui.widgets.player import Subject, show_subject
 
 if open_page("Lessons"):
     fields = {"lesson": str, "example": str, "model": str, "beam": int, "word": int}

@@ -2,10 +2,10 @@
 
 import streamlit as st
 
-from incparse.ui import measuring
-from incparse.ui.models import choose_beam, choose_model
+from incparse.ui.measures import measuring
+from incparse.ui.widgets.models import choose_beam, choose_model
 from incparse.ui.page import open_page, shown_errors
-from incparse.ui.turns import turn
+from incparse.ui.serving.turns import turn
 
 open_page("Measures")
 st.title("Measures")
@@ -31,19 +31,19 @@ with shown_errors():
     results = measuring.measure(source, layout, model, request)
 
 # These import torch, so the controls above are painted first.
-from incparse.ui import measure_charts, measure_tables  # noqa: E402
+from incparse.ui.measures import charts, tables  # noqa: E402
 
-measure_tables.show_warnings(results)
+tables.show_warnings(results)
 names = ["Table", "Conditions", "Check the stimuli", "Reading times", "Mixed model"]
 table, conditions, stimuli, times, mixed_model = st.tabs(names, key="measures tab")
 with table, turn():
-    measure_tables.show_words(results)
+    tables.show_words(results)
 with conditions, turn():
-    measure_charts.show_conditions(results)
+    charts.show_conditions(results)
 with stimuli, turn():
-    measure_tables.show_stimuli(results)
+    tables.show_stimuli(results)
 with times:
-    measure_charts.show_reading_times(results)
+    charts.show_reading_times(results)
 with mixed_model:
     for column, language, file in zip(st.columns(2), ["R", "Python"], ["R", "py"], strict=True):
         column.subheader(language)

@@ -13,18 +13,18 @@ st.caption(
 
 # These import pandas and Altair, so the title is painted first.
 from incparse.evaluation.ranks import rank_report  # noqa: E402
-from incparse.ui import rank_views  # noqa: E402
+from incparse.ui.ranks import views  # noqa: E402
 
-records = rank_views.current_records()
-record, genre, bins = rank_views.choose_record(records)
+records = views.current_records()
+record, genre, bins = views.choose_record(records)
 ranks = rank_report(record.rank_counts(genre), bins)
-rank_views.show_overall(record.model, ranks)
+views.show_overall(record.model, ranks)
 if ranks["bins"]:
-    rank_views.show_charts(record.model, ranks)
-    rank_views.show_table_1(record, ranks)
+    views.show_charts(record.model, ranks)
+    views.show_table_1(record, ranks)
 
 st.header("Whole sentences")
-rank_views.show_parse_scores(record, genre)
+views.show_parse_scores(record, genre)
 
 st.header("Across genres")
-rank_views.show_genres(records)
+views.show_genres(records)

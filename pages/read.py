@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from incparse.ui.following import follow_menu, followed_tree
-from incparse.ui.links import adopt_address
-from incparse.ui.models import choose_beam, choose_model
+from incparse.ui.read.following import follow_menu, followed_tree
+from incparse.ui.widgets.links import adopt_address
+from incparse.ui.widgets.models import choose_beam, choose_model
 from incparse.ui.page import open_page, shown_errors
-from incparse.ui.player import Subject, show_subject
-from incparse.ui.sentences import chosen_sentence, examples, set_text, text_box
+from incparse.ui.widgets.player import Subject, show_subject
+from incparse.ui.widgets.sentences import chosen_sentence, examples, set_text, text_box
 
 FIRST_WORD_SHOWN = 5  # of the first example: where its readings part
 

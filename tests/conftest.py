@@ -47,6 +47,24 @@ def textbook():
     return read_treebank([home() / "assets" / "sentences" / "textbook_dev.mrg"]).trees
 
 
+@pytest.fixture(scope="session")
+def reranking():
+    return _load("pcfg", rerank=True)
+
+
+@pytest.fixture(scope="session")
+def small_settings():
+    """A generative network that trains in seconds."""
+    return {
+    "form_width": 8,
+    "clue_width": 4,
+    "lstm_width": 8,
+    "subtree_width": 6,
+    "node_width": 10,
+    "path_width": 4,
+}
+
+
 class Outcome(NamedTuple):
     status: int
     output: str

@@ -10,8 +10,8 @@ import psutil
 from benchmarks.timing.inputs import usual_size
 from benchmarks.timing.results import Cost, Timing, forget_peak, peak_megabytes
 from incparse.applications.registry import TASKS
-from tests.pages.controls import choose, click_row
-from tests.pages.serving import chromium, served
+from tests.ui.controls import choose, click_row
+from tests.ui.serving import chromium, served
 
 _PATIENCE = 300_000  # milliseconds
 

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from tests.pages.legibility import PROJECTOR
-from tests.pages.serving import chromium, served, settle
+from tests.ui.legibility import PROJECTOR
+from tests.ui.serving import chromium, served, settle
 
 with served() as (address, _), chromium() as browser:
     page = browser.new_page(viewport=PROJECTOR, device_scale_factor=1.5, reduced_motion="reduce")

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from incparse.applications.lattice import Arc, Lattice, Result, Weights
-from incparse.applications.marks import MARKS, Guess, mark_tagger
-from incparse.applications.sources import (
+from incparse.applications.channels.marks import MARKS, Guess, mark_tagger
+from incparse.applications.channels.sources import (
     BEAM,
     Inputs,
     Model,

@@ -9,10 +9,10 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from incparse.applications.decoder import decode
+from incparse.applications.channels.decoder import decode
 from incparse.applications.lattice import BACK, TRY, Arc, Lattice, Result, Weights
-from incparse.applications.repairs import Stretch, Utterance, log_odds
-from incparse.applications.sources import (
+from incparse.applications.channels.repairs import Stretch, Utterance, log_odds
+from incparse.applications.channels.sources import (
     BEAM,
     Inputs,
     Model,

@@ -6,7 +6,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
-    from incparse.applications.sources import Inputs, Model
+    from incparse.applications.channels.sources import Inputs, Model
 
 
 class Task(NamedTuple):

@@ -9,8 +9,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from incparse.applications.lattice import Arc, Lattice, Result, Weights
-from incparse.applications.lists import MOST_CANDIDATES, Offer, offers_from_text
-from incparse.applications.sources import (
+from incparse.applications.channels.lists import MOST_CANDIDATES, Offer, offers_from_text
+from incparse.applications.channels.sources import (
     BEAM,
     Inputs,
     Model,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from incparse.errors import InputError
 from incparse.figures.bands import OTHER, columns
 from incparse.figures.captions import quoted
-from incparse.search.constraints import Constraint
+from incparse.models.constraints import Constraint
 from incparse.text.tokens import MAX_CHARACTERS, plain_form
 from incparse.trees.brackets import tree_from_string
 from incparse.trees.cleaning import clean

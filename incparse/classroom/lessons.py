@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from incparse.classroom.choosing import over_words, position_of, written_tree
 from incparse.errors import InputError
-from incparse.jobs.decoding import text_from_bytes
+from incparse.inputs.decoding import text_from_bytes
 from incparse.locations import home
 from incparse.text.tokenized import Sentence, sentence_from_text
 from incparse.trees.tree import Tree

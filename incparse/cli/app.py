@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from incparse.jobs.memory import keep_one_heap
+from incparse.ui.serving.memory import keep_one_heap
 from incparse.jobs.workers import limit_threads
 from incparse.locations import home
 

@@ -107,7 +107,7 @@ def apply(
 
 
 def _inputs(task: Task, file: Path) -> Iterator[tuple[int, str]]:
-    from incparse.applications.lists import lists_from_lines
+    from incparse.applications.channels.lists import lists_from_lines
 
     lines = text_lines(file)
     if task.takes_lists:

@@ -72,8 +72,8 @@ def measure(
     ] = None,
 ) -> None:
     """Write surprisal and other measures for each word, as CSV."""
-    from incparse.text.stimuli import read_stimuli
-    from incparse.text.stimulus import Layout
+    from incparse.tables.stimuli import read_stimuli
+    from incparse.tables.stimulus import Layout
 
     layout = Layout(column or (), word_column, group_by or (), running_text, sheet)
     spillover = spillover or int(bool(spillover_column))

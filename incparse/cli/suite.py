@@ -26,8 +26,8 @@ def suite(
     """Score SyntaxGym test suites: the share of items whose predictions hold."""
     parser = load_parser(model, device)
     from incparse.evaluation.suites import check_suite, score_suite
-    from incparse.text.syntaxgym import read_suite
-    from incparse.text.tables import distinct_names
+    from incparse.tables.syntaxgym import read_suite
+    from incparse.tables.table import distinct_names
 
     suites = [read_suite(content, name) for name, content in _contents(files)]
     for each in suites:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.report import label_confusions, length_band, report, tag_confusions
-from incparse.jobs.pausing import may_pause
+from incparse.progress import may_pause
 from incparse.text.tokens import plain_form
 
 Topic = tuple[str, ...]  # such as ("genre", "fiction") or ("phrases", "NP", "VP")

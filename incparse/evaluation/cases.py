@@ -11,8 +11,8 @@ from incparse.evaluation.causes import FirstError
 from incparse.evaluation.mistakes import Mistake, mistakes
 from incparse.evaluation.parseval import Tally, tally
 from incparse.evaluation.ranks import WordRank
-from incparse.jobs.decoding import text_from_bytes
-from incparse.jobs.pausing import may_pause
+from incparse.inputs.decoding import text_from_bytes
+from incparse.progress import may_pause
 from incparse.locations import home
 from incparse.text.tokens import MAX_TOKENS, plain_form
 from incparse.trees.brackets import Malformed, tree_from_string, trees_from_text

@@ -5,7 +5,7 @@ import numpy as np
 from incparse.errors import InputError
 from incparse.evaluation.cases import Run
 from incparse.evaluation.report import GROUPINGS, Row, groups, mistake_rows
-from incparse.jobs.pausing import may_pause
+from incparse.progress import may_pause
 
 RESAMPLES = 2_000
 FEWEST_SENTENCES = 20  # with fewer, a bootstrap interval is too narrow, so none is given

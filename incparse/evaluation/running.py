@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
 
-from incparse.chart.reranker import CANDIDATES
+from incparse.reranking.reranker import CANDIDATES
 from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.pursuit import Pursuit
@@ -16,7 +16,7 @@ from incparse.jobs.resuming import IN_THIS_PROCESS, Job
 from incparse.locations import RERANKED
 from incparse.models.scorer import Scorer
 from incparse.search.beam import Constraints, Parse, best_parses, search_batches
-from incparse.search.constraints import given_tags
+from incparse.models.constraints import given_tags
 from incparse.search.following import follow
 from incparse.text.tokenized import Sentence, sentence_from_tokens
 

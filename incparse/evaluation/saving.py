@@ -9,8 +9,8 @@ from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.causes import Cause, FirstError
 from incparse.evaluation.ranks import WordRank
-from incparse.jobs.decoding import values_from_json
-from incparse.jobs.pausing import may_pause
+from incparse.inputs.decoding import values_from_json
+from incparse.progress import may_pause
 from incparse.text.tokens import MAX_TOKENS
 
 FORMAT = "incparse run 1"

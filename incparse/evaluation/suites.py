@@ -8,8 +8,8 @@ from incparse.errors import InputError
 from incparse.jobs.batching import chunks
 from incparse.measures.beliefs import surprisal
 from incparse.measures.rows import TREES_AT_ONCE, Reader, collector_paused, language_model_weight
-from incparse.text.formulas import Formula, Reference
-from incparse.text.syntaxgym import Item, Suite
+from incparse.tables.formulas import Formula, Reference
+from incparse.tables.syntaxgym import Item, Suite
 from incparse.text.tokenized import sentence_from_text
 
 _METRICS: dict[str, Callable[[Sequence[float]], float]] = {

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NamedTuple
 
-from incparse.jobs.decoding import printable
+from incparse.inputs.decoding import printable
 from incparse.trees.tree import Span, Tree
 
 FONT_SIZE = 16

@@ -1,4 +1,4 @@
-"""Finding input files, and output that is whole or absent."""
+"""Output that is whole or absent."""
 
 import os
 import shutil
@@ -7,17 +7,6 @@ from contextlib import contextmanager
 from glob import escape
 from pathlib import Path
 from secrets import token_hex
-
-
-def files_under(folder: Path, endings: tuple[str, ...]) -> list[Path]:
-    """At any depth, in order, without the hidden copies that macOS and Jupyter leave."""
-    return sorted(
-        file
-        for file in folder.rglob("*")
-        if file.name.lower().endswith(endings)
-        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
-        and not file.is_dir()
-    )
 
 
 @contextmanager

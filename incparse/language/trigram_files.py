@@ -11,7 +11,7 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from incparse.errors import InputError
-from incparse.jobs.decoding import bytes_from_xz
+from incparse.inputs.decoding import bytes_from_xz
 from incparse.jobs.files import whole_file
 from incparse.language.kneser_ney import Arrays, Table, table_from_arrays
 from incparse.language.trigram import Spelling, Trigram

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from incparse.jobs.pausing import may_pause
+from incparse.progress import may_pause
 from incparse.measures import beliefs
 from incparse.measures.depths import depths
 from incparse.measures.readings import Reading, readings_over_time, sources

@@ -7,10 +7,10 @@ from itertools import chain
 from typing import BinaryIO, TextIO
 
 from incparse.errors import InputError
-from incparse.jobs.decoding import printable
-from incparse.jobs.pausing import may_pause
+from incparse.inputs.decoding import printable
+from incparse.progress import may_pause
 from incparse.measures.columns import Value
-from incparse.text.workbooks import XLSX_ROWS
+from incparse.tables.workbooks import XLSX_ROWS
 
 MISSING = "NA"
 

@@ -13,9 +13,9 @@ from incparse.measures.columns import Value
 from incparse.measures.request import Request
 from incparse.measures.rows import Reader
 from incparse.measures.table import Column, MeasureTable
-from incparse.text.stimuli import read_stimuli, stimuli_from_lines, stimuli_from_table
-from incparse.text.stimulus import Layout, Stimuli, stimulus_from_text
-from incparse.text.tables import SAMPLE_ROWS, Row, Table, distinct_names
+from incparse.tables.stimuli import read_stimuli, stimuli_from_lines, stimuli_from_table
+from incparse.tables.stimulus import Layout, Stimuli, stimulus_from_text
+from incparse.tables.table import SAMPLE_ROWS, Row, Table, distinct_names
 
 Source = str | os.PathLike[str] | Iterable[str] | pd.DataFrame
 

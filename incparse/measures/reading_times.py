@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from incparse.errors import InputError
-from incparse.text.stimuli import read_table
-from incparse.text.tables import column_key
+from incparse.tables.stimuli import read_table
+from incparse.tables.table import column_key
 
 MAX_ROWS, MAX_CELLS = 1_000_000, 10_000_000
 

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from incparse.jobs.pausing import may_pause
+from incparse.progress import may_pause
 from incparse.trees.tree import Label, Tree
 
 if TYPE_CHECKING:

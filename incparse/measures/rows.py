@@ -13,7 +13,7 @@ from incparse.measures.columns import MEASURES, Value, Values, combined, token_m
 from incparse.measures.request import SENSITIVE_BITS, Request, Unit
 from incparse.models.scorer import Scorer
 from incparse.search.timeline import Timeline
-from incparse.text.stimulus import Part, Stimulus
+from incparse.tables.stimulus import Part, Stimulus
 from incparse.text.tokenized import Sentence, sentence_from_text
 from incparse.text.tokens import Token, plain_form
 

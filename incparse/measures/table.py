@@ -19,8 +19,8 @@ from incparse.measures.rows import (
     main_measure,
     measure_batch,
 )
-from incparse.text.stimulus import Stimuli, Stimulus
-from incparse.text.tables import distinct_names
+from incparse.tables.stimulus import Stimuli, Stimulus
+from incparse.tables.table import distinct_names
 
 _TREES_PER_WORD = 10  # what a word takes in memory whatever the beam, counted in trees
 _PLACES = {"sentence_id": int, "word_index": int, "token_index": int, "region": int, "word": str}

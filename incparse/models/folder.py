@@ -21,12 +21,12 @@ CARD, UNIVERSE, VOCABULARY = "model.json", "universe.json", "vocabulary.json"
 WEIGHTS = "weights.safetensors"
 
 KINDS = {  # the module and class of each kind of network
-    "paper": ("incparse.models.paper", "PaperNetwork"),
+    "paper": ("incparse.models.paper.network", "PaperNetwork"),
     "default": ("incparse.models.generative.network", "GenerativeNetwork"),
     "large": ("incparse.models.generative.large", "LargeNetwork"),
-    "teacher": ("incparse.models.teacher", "Teacher"),
+    "teacher": ("incparse.models.spans.network", "Teacher"),
 }
-PCFG = "pcfg"  # counts, not a network: see chart/store.py
+PCFG = "pcfg"  # counts, not a network: see models/pcfg/store.py
 
 # What building a model from wrong values can raise.
 DAMAGE = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError, OSError

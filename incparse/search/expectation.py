@@ -7,7 +7,7 @@ import numpy as np
 
 from incparse.grammar.frontiers import Frontiers
 from incparse.models.scorer import Prediction
-from incparse.search.constraints import Constraint
+from incparse.models.constraints import Constraint
 
 FALLBACK_COST = 30 * float(np.log(2))  # 30 bits, in nats
 

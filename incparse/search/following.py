@@ -8,7 +8,7 @@ import torch
 
 from incparse.grammar.frontiers import Moves
 from incparse.grammar.steps import END, Step
-from incparse.jobs.pausing import may_pause
+from incparse.progress import may_pause
 from incparse.models.scorer import Prediction, Scorer
 from incparse.search.beam import Beams, Constraints, start
 from incparse.search.expectation import FALLBACK_COST, Expectation, expect

@@ -1,1 +1,1 @@
-"""Sentences and tokens with character offsets, and stimulus tables."""
+"""Sentences and tokens with character offsets."""

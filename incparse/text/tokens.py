@@ -12,7 +12,7 @@ from typing import NamedTuple
 import regex
 
 from incparse.errors import InputError
-from incparse.jobs.caching import cached_by_word
+from incparse.text.caching import cached_by_word
 from incparse.text.abbreviations import is_abbreviation, word_set
 from incparse.trees.tree import unescape
 

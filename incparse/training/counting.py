@@ -4,9 +4,9 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from incparse.chart.choices import Symbols, choices_from_trees, form_of
-from incparse.chart.lexicon import TagCounts
-from incparse.chart.smoothing import Tallies, summed, tallies_from_choices
+from incparse.models.pcfg.choices import Symbols, choices_from_trees, form_of
+from incparse.models.pcfg.lexicon import TagCounts
+from incparse.models.pcfg.smoothing import Tallies, summed, tallies_from_choices
 from incparse.errors import InputError
 from incparse.text.tokens import plain_form
 from incparse.trees.tree import Label, Tree

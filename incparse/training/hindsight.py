@@ -13,17 +13,17 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Protocol
 
-from incparse.chart.choices import Symbols
-from incparse.chart.pcfg import Pcfg, threshold_at
-from incparse.chart.reranker import CANDIDATES, Adviser, save_weights
-from incparse.chart.store import save_pcfg, shipped_pcfg
+from incparse.models.pcfg.choices import Symbols
+from incparse.models.pcfg.parser import Pcfg, threshold_at
+from incparse.reranking.reranker import CANDIDATES, Adviser, save_weights
+from incparse.models.pcfg.store import save_pcfg, shipped_pcfg
 from incparse.errors import InputError
 from incparse.evaluation.cases import evenly_spaced
 from incparse.jobs.batching import chunks
 from incparse.jobs.workers import ordered_map
 from incparse.locations import RERANKER
 from incparse.models.folder import PCFG, Card
-from incparse.search.parses import Parse
+from incparse.models.parses import Parse
 from incparse.search.widths import checked_width
 from incparse.text.tokenized import Sentence, sentence_from_tokens
 from incparse.training import counting, reranking

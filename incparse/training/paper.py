@@ -13,9 +13,9 @@ from incparse.grammar.ragged import run_starts
 from incparse.grammar.steps import Grammar, steps_from_tree
 from incparse.grammar.universe import NONE, site_of, universe_from_trees
 from incparse.models.network import Settings
-from incparse.models.paper import SETTINGS, PaperNetwork, log_softmax_in_runs
-from incparse.models.recursive import Nodes, Spines, nodes_from_tree, rows
-from incparse.models.tagger import UNKNOWN, tagger_vocabulary
+from incparse.models.paper.network import SETTINGS, PaperNetwork, log_softmax_in_runs
+from incparse.models.paper.recursive import Nodes, Spines, nodes_from_tree, rows
+from incparse.models.paper.tagger import UNKNOWN, tagger_vocabulary
 from incparse.training.loop import Scores, batches_by_length
 from incparse.trees.tree import Tree
 

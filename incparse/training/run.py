@@ -17,9 +17,9 @@ from incparse.models.folder import Card, load_model, read_card, save_model
 from incparse.models.generative.large import SETTINGS as LARGE_SETTINGS
 from incparse.models.generative.network import SETTINGS as GENERATIVE_SETTINGS
 from incparse.models.network import Settings
-from incparse.models.paper import SETTINGS as PAPER_SETTINGS
-from incparse.models.teacher import SETTINGS as TEACHER_SETTINGS
-from incparse.text.tables import distinct_names
+from incparse.models.paper.network import SETTINGS as PAPER_SETTINGS
+from incparse.models.spans.network import SETTINGS as TEACHER_SETTINGS
+from incparse.tables.table import distinct_names
 from incparse.training import counting, generative, large, reranking
 from incparse.training.generative import Material
 from incparse.training.loop import Course, Scores, fit

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from incparse.models.network import Settings
-from incparse.models.teacher import NO_PHRASE, SETTINGS, Teacher, span_order
+from incparse.models.spans.network import NO_PHRASE, SETTINGS, Teacher, span_order
 from incparse.training.loop import Scores, batches_by_length
 from incparse.trees.tree import Tree
 

@@ -6,7 +6,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from incparse.errors import InputError
-from incparse.jobs.pausing import may_pause
+from incparse.progress import may_pause
 from incparse.trees.tree import Tree, unescape
 
 MAX_DEPTH = 5_000

@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from incparse.errors import InputError
-from incparse.jobs.decoding import printable, text_from_bytes
-from incparse.jobs.files import files_under
-from incparse.jobs.pausing import may_pause
-from incparse.trees.archives import files_in_zip
+from incparse.inputs.decoding import printable, text_from_bytes
+from incparse.inputs.folders import files_under
+from incparse.progress import may_pause
+from incparse.inputs.archives import files_in_zip
 from incparse.trees.brackets import Malformed, trees_from_text
 from incparse.trees.cleaning import clean
 from incparse.trees.tree import Tree

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from incparse.applications.decoder import decode
+from incparse.applications.channels.decoder import decode
 from incparse.applications.lattice import BACK, TRY, Arc, Lattice, Weights, lattice_from_candidates
 from incparse.language.model import END
 

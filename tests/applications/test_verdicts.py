@@ -1,4 +1,4 @@
-from incparse.applications.verdicts import doubts, rows_with
+from incparse.applications.calibration.verdicts import doubts, rows_with
 
 
 def row(better, sample=False, **scores):

@@ -22,7 +22,7 @@ from incparse.evaluation.records import (
 from incparse.evaluation.report import report
 from incparse.evaluation.running import run_parser
 from incparse.evaluation.saving import json_from_run, run_from_json
-from incparse.trees import archives
+from incparse.inputs import archives
 from incparse.trees.treebank import treebank_from_contents
 
 RAIN = "(S (NP (NN rain)) (VP (VBD fell)))"

@@ -7,11 +7,11 @@ from functools import cache
 from pathlib import Path
 
 import incparse
-from incparse.applications.lists import lists_from_lines
+from incparse.applications.channels.lists import lists_from_lines
 from incparse.applications.registry import TASKS
-from incparse.chart.reranker import save_weights
-from incparse.chart.store import save_pcfg
-from incparse.jobs.decoding import text_from_bytes
+from incparse.reranking.reranker import save_weights
+from incparse.models.pcfg.store import save_pcfg
+from incparse.inputs.decoding import text_from_bytes
 from incparse.language.model import log_probabilities
 from incparse.language.trigram import train_trigram
 from incparse.language.trigram_files import load_trigram, save_trigram

@@ -34,9 +34,9 @@ from incparse.measures.reading_times import numbers, read_times
 from incparse.measures.request import Request, Unit
 from incparse.measures.table import MeasureTable
 from incparse.measures.trail import trail_of
-from incparse.text.stimuli import read_stimuli
-from incparse.text.stimulus import Layout
-from incparse.text.syntaxgym import read_suite
+from incparse.tables.stimuli import read_stimuli
+from incparse.tables.stimulus import Layout
+from incparse.tables.syntaxgym import read_suite
 from incparse.trees.treebank import treebank_from_contents
 from tests.fuzzing import counted
 from tests.fuzzing.counted import RELEASED, tiny_parser

@@ -21,10 +21,10 @@ from incparse.evaluation.saving import run_from_json
 from incparse.figures.figure import tree_figure
 from incparse.measures.export import write_workbook
 from incparse.measures.reading_times import numbers, read_times
-from incparse.text.stimuli import read_stimuli
-from incparse.text.stimulus import Layout
-from incparse.text.syntaxgym import read_suite
-from incparse.trees import archives
+from incparse.tables.stimuli import read_stimuli
+from incparse.tables.stimulus import Layout
+from incparse.tables.syntaxgym import read_suite
+from incparse.inputs import archives
 from incparse.trees.brackets import tree_from_string
 from incparse.trees.tree import Tree
 from incparse.trees.treebank import read_treebank, treebank_from_contents
@@ -83,7 +83,7 @@ def test_half_a_character_in_json_is_refused():
 
 
 def test_a_small_suite_cannot_stand_for_endless_empty_regions(monkeypatch):
-    monkeypatch.setattr("incparse.text.syntaxgym.MAX_REGIONS", 2_500)
+    monkeypatch.setattr("incparse.tables.syntaxgym.MAX_REGIONS", 2_500)
     regions = [{"region_number": 1_000, "content": "Go"}]
     items = [{"conditions": [{"condition_name": "a", "regions": regions}]}] * 3
     with pytest.raises(InputError, match="item 3: the suite has over 2,500 regions"):
@@ -130,7 +130,7 @@ def test_a_workbook_cannot_have_one_sheet_read_over_and_over(parts):
     ],
 )
 def test_a_cell_far_out_in_a_sheet_is_refused(parts, monkeypatch, old, new, cause):
-    monkeypatch.setattr("incparse.text.workbooks.XLSX_ROWS", 1_000)
+    monkeypatch.setattr("incparse.tables.workbooks.XLSX_ROWS", 1_000)
     with pytest.raises(InputError, match=cause):
         sentences(zipped(parts | {SHEET: parts[SHEET].replace(old, new)}))
 

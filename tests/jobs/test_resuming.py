@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 
 from incparse.jobs.files import whole_file
 from incparse.jobs.resuming import Job
-from incparse.models.paper import PaperNetwork
+from incparse.models.paper.network import PaperNetwork
 
 
 @pytest.fixture

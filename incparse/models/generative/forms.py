@@ -11,7 +11,7 @@ from zlib import crc32
 
 import numpy as np
 
-from incparse.jobs.caching import cached_by_word
+from incparse.text.caching import cached_by_word
 from incparse.text.tokens import plain_form
 
 CLUE_BUCKETS = 4096

@@ -15,7 +15,7 @@ from incparse.models.generative.pieces import Past, longer, read
 from incparse.models.generative.reader import BOUNDARY
 from incparse.models.generative.tuning import lower_layers
 from incparse.models.layers import array, linear_from, rows_of
-from incparse.models.pretrained import pretrained
+from incparse.models.encoders.pretrained import pretrained
 from incparse.text.spacing import Spacing
 from incparse.text.tokenized import Sentence, respaced
 

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from incparse.jobs.batching import chunks
-from incparse.jobs.pausing import may_pause
+from incparse.progress import may_pause
 
 _PIECES_AT_ONCE = 96
 

@@ -1,0 +1,1 @@
+"""Each task's tuned weights and measured results."""

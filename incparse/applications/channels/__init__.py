@@ -1,0 +1,1 @@
+"""The noisy-channel decoder, and the channels of the tasks."""

@@ -1,0 +1,271 @@
+"""The noisy channel: of the sources S in a lattice, find the best by P(observed | S) · P(S).
+
+The search goes node by node, through many lattices in step, so that the language model is called
+seldom and with much to do. Paths that have read the same words of their last sentence share one
+state, and so one prefix of the language model. One that remembers earlier sentences therefore
+reads each sentence after the best text that leads up to it.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from heapq import nlargest
+from itertools import chain, takewhile
+from operator import attrgetter
+from typing import NamedTuple
+from zlib import crc32
+
+from incparse.applications.lattice import BACK, TRY, Arc, Candidate, Lattice, Result, Weights
+from incparse.jobs.batching import chunks
+from incparse.progress import may_pause
+from incparse.language.model import END, Foreseeing, LanguageModel, Prefix, Remembering
+
+WIDTH, COUNT, MARGIN = 6, 10, 6.0
+_PREFIXES_AT_ONCE = 400
+_SCORE = attrgetter("score")
+
+
+class _Path(NamedTuple):
+    score: float  # without the language model's part for the open sentence
+    language: float  # of the closed sentences and the false starts
+    checksum: int  # of the text, to tell paths that write the same
+    arc: Arc | None = None
+    before: _Path | None = None
+
+
+@dataclass
+class _State:
+    words: tuple[str, ...]  # of the open sentence
+    prefix: Prefix
+    paths: list[_Path] = field(default_factory=list)
+    score: float = float("-inf")  # of the best path, with the open sentence
+
+
+@dataclass
+class _Move:
+    """A state on its way along an arc."""
+
+    lattice: int
+    state: _State
+    arc: Arc
+    tokens: tuple[str, ...]
+    prefix: Prefix
+    closed: float = 0.0  # log probability of the sentences that it ends, and of its false starts
+    forks: list[Prefix] = field(default_factory=list)  # where a false start began
+
+    def next_of(self, tokens: Iterator[str]) -> str:
+        """The next token to read, after any TRY or BACK. Empty at their end."""
+        while (token := next(tokens, "")) in (TRY, BACK):
+            if token == TRY:
+                self.forks.append(self.prefix)
+            else:
+                abandoned, self.prefix = self.prefix, self.forks.pop()
+                self.closed += abandoned.log_probability - self.prefix.log_probability
+        return token
+
+
+class _Indifferent:
+    """The language model that finds all strings alike, and its one prefix."""
+
+    log_probability = 0.0
+
+    def start(self) -> Prefix:
+        return self
+
+    def extend(self, prefixes: Sequence[Prefix], tokens: Sequence[str]) -> Sequence[Prefix]:
+        return prefixes
+
+
+def decode(
+    lattices: Sequence[Lattice],
+    model: LanguageModel | None,
+    weights: Weights = Weights(),  # noqa: B008
+    width: int = WIDTH,
+    count: int = COUNT,
+    margin: float = MARGIN,
+) -> list[Result]:
+    """Up to `count` candidates with different texts for each lattice.
+
+    A node keeps `width` states, and no state or arc that is `margin` nats behind its best, on the
+    scale of the heavier of the two models. Arcs into the last node are all read, so a list of
+    candidates is scored exactly. With no model the channel decides alone.
+    """
+    margin *= max(1.0, weights.language)
+    order = sorted(range(len(lattices)), key=lambda index: len(lattices[index].arcs))
+    results: dict[int, Result] = {}
+
+    def prefixes(index: int) -> int:
+        return max([width, *map(len, lattices[index].arcs)])
+
+    for batch in chunks(order, prefixes, _PREFIXES_AT_ONCE):
+        search = _Search([lattices[index] for index in batch], model, weights, count)
+        results.update(zip(batch, search.run(width, margin), strict=True))
+    return [results[index] for index in range(len(lattices))]
+
+
+class _Search:
+    def __init__(
+        self, lattices: list[Lattice], model: LanguageModel | None, weights: Weights, count: int
+    ) -> None:
+        self.lattices, self.weights, self.count = lattices, weights, count
+        self.reads = model is not None
+        self.model = _Indifferent() if model is None else model
+        self.start = self.model.start()
+        self.remembering = model if isinstance(model, Remembering) else None
+        self.foreseeing = model if isinstance(model, Foreseeing) else None
+        # By lattice and node, then by the words of the open sentence.
+        self.states: dict[tuple[int, int], dict[tuple[str, ...], _State]] = defaultdict(dict)
+        for index in range(len(lattices)):
+            self.states[index, 0][()] = _State((), self.start, [_Path(0.0, 0.0, 0)], 0.0)
+
+    def run(self, width: int, margin: float) -> list[Result]:
+        for node in range(max(len(lattice.arcs) for lattice in self.lattices)):
+            moves = [
+                move
+                for index, lattice in enumerate(self.lattices)
+                if node < len(lattice.arcs)
+                for move in self._moves(index, node, width, margin)
+            ]
+            self._foresee(moves)
+            self._read(moves)
+            for move in moves:
+                self._arrive(move)
+        return [self._result(index) for index in range(len(self.lattices))]
+
+    def _moves(self, index: int, node: int, width: int, margin: float) -> list[_Move]:
+        arcs = self.lattices[index].arcs
+        states = nlargest(width, self.states.pop((index, node), {}).values(), key=_SCORE)
+        best: dict[int, float] = {}  # without the bonus, which offsets a cost that is not yet paid
+        for arc in arcs[node]:
+            best[arc.target] = max(best.get(arc.target, float("-inf")), arc.channel)
+        moves = []
+        for state in states:
+            state.paths = self._best_paths(state)
+            for arc in arcs[node]:
+                behind = states[0].score - state.score + best[arc.target] - arc.channel
+                if arc.target == len(arcs):
+                    moves.append(_Move(index, state, arc, (*arc.tokens, END), state.prefix))
+                elif behind <= margin:
+                    moves.append(_Move(index, state, arc, arc.tokens, state.prefix))
+        return moves
+
+    def _foresee(self, moves: list[_Move]) -> None:
+        if not self.foreseeing:
+            return
+        alike = defaultdict(list)
+        for move in moves:
+            alike[id(move.prefix)].append(move)
+        groups = list(alike.values())
+        branches = [chain(*(_branches(move.tokens) for move in group)) for group in groups]
+        ready = self.foreseeing.foresee([group[0].prefix for group in groups], branches)
+        for group, prefix in zip(groups, ready, strict=True):
+            for move in group:
+                move.prefix = prefix
+
+    def _read(self, moves: list[_Move]) -> None:
+        """Move each prefix over its tokens. What several moves share is read once."""
+        unread = [(move, iter(move.tokens)) for move in moves]
+        while unread:
+            may_pause()
+            steps = [(move, rest, token) for move, rest in unread if (token := move.next_of(rest))]
+            wanted = {(id(move.prefix), token): move.prefix for move, _, token in steps}
+            prefixes, tokens = list(wanted.values()), [token for _, token in wanted]
+            found = dict(
+                zip(wanted, self.model.extend(prefixes, tokens) if steps else (), strict=True)
+            )
+            starts: dict[tuple[int, int], Prefix] = {}  # the best state's, for all on its arc
+            for move, _, token in steps:
+                move.prefix = found[id(move.prefix), token]
+                if token == END:
+                    move.closed += move.prefix.log_probability
+                    arc = move.lattice, id(move.arc)
+                    move.prefix = starts.setdefault(arc, self._start_after(move.prefix))
+            unread = [(move, rest) for move, rest, _ in steps]
+
+    def _start_after(self, ended: Prefix) -> Prefix:
+        return self.remembering.start_after(ended) if self.remembering else self.start
+
+    def _arrive(self, move: _Move) -> None:
+        arc = move.arc
+        words = _sentences((*move.state.words, *move.tokens))[-1] if self.reads else ()
+        states = self.states[move.lattice, arc.target]
+        state = states.get(words) or states.setdefault(words, _State(words, move.prefix))
+        gain = self._gain(arc) + self.weights.language * move.closed
+        text = arc.text.encode(errors="surrogatepass")
+        state.paths += [
+            _Path(
+                path.score + gain,
+                path.language + move.closed,
+                crc32(text, path.checksum),
+                arc,
+                path,
+            )
+            for path in move.state.paths
+        ]
+        open_sentence = self.weights.language * move.prefix.log_probability
+        if (score := move.state.paths[0].score + gain + open_sentence) > state.score:
+            state.score, state.prefix = score, move.prefix
+
+    def _gain(self, arc: Arc) -> float:
+        return arc.channel + self.weights.bonus * arc.units + self.weights.rarity * arc.rarity
+
+    def _best_paths(self, state: _State) -> list[_Path]:
+        distinct: dict[int, _Path] = {}
+        for path in sorted(state.paths, key=_SCORE, reverse=True):
+            distinct.setdefault(path.checksum, path)
+        return list(distinct.values())[: self.count]
+
+    def _result(self, index: int) -> Result:
+        lattice = self.lattices[index]
+        paths = self._best_paths(self.states[index, len(lattice.arcs)][()])
+        return Result(lattice.observed, [_candidate(path) for path in paths])
+
+
+def _candidate(last: _Path) -> Candidate:
+    arcs, path = [], last
+    while path.arc and path.before:
+        arcs.append(path.arc)
+        path = path.before
+    arcs.reverse()
+    sentences = _sentences(tuple(token for arc in arcs for token in arc.tokens))
+    return Candidate(
+        text="".join(arc.text for arc in arcs),
+        sentences=tuple(filter(None, sentences)),
+        channel=sum(arc.channel for arc in arcs),
+        language=float(last.language),
+        units=sum(arc.units for arc in arcs),
+        score=float(last.score),
+        rarity=sum(arc.rarity for arc in arcs),
+    )
+
+
+def _branches(tokens: tuple[str, ...]) -> Iterator[list[str]]:
+    """The runs of tokens that are read before any END: each false start, and the rest."""
+    run: list[str] = []
+    forks = []
+    for token in takewhile(END.__ne__, tokens):
+        if token == TRY:
+            forks.append(len(run))
+        elif token == BACK:
+            yield run
+            run = run[: forks.pop()]
+        else:
+            run.append(token)
+    yield run
+
+
+def _sentences(tokens: tuple[str, ...]) -> list[tuple[str, ...]]:
+    """The last one is open, and may be empty."""
+    if END not in tokens and BACK not in tokens:
+        return [tokens]
+    sentences: list[list[str]] = [[]]
+    for token in tokens:
+        if token in (END, TRY):
+            sentences.append([])
+        elif token == BACK:
+            sentences.pop()
+        else:
+            sentences[-1].append(token)
+    return [tuple(sentence) for sentence in sentences]

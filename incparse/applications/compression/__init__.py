@@ -1,0 +1,1 @@
+"""The parts of `compress`: what may be deleted, and what is left."""

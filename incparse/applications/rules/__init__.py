@@ -1,0 +1,1 @@
+"""Rules that read subjects, predicates and arguments off a tree."""

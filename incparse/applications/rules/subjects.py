@@ -1,0 +1,118 @@
+"""Who does it: the subject of a verb phrase, which may stand far from it or in another clause."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+from incparse.applications.rules.noun_phrases import Words, words_of
+from incparse.applications.rules.phrases import CLAUSES, VERBS, Phrase
+from incparse.text.abbreviations import word_set
+
+# Stems of verbs whose object does the deed. Bob leaves in "Ann told Bob to leave", but Ann does in
+# "Ann promised Bob to leave" and "Ann took a taxi to leave".
+_OBJECT_CONTROL = tuple(
+    word_set(
+        "advis allow ask authori begg begs caus challeng command compel convinc direct enabl "
+        "encourag forbad forbid forc help hir inspir instruct invit lead led order permit persuad "
+        "press prompt push remind requir send sent taught teach tell told urg warn"
+    )
+)
+_RELATIVES = ("WHNP", "WHADVP", "WHPP")
+
+
+class Construction(StrEnum):
+    PASSIVE = "passive"
+    COORDINATION = "coordination"
+    RELATIVE = "relative clause"
+    CONTROL = "control"
+    PARTICIPLE = "participle"
+    APPOSITION = "apposition"
+
+
+class Subject(NamedTuple):
+    phrase: Phrase
+    construction: Construction | None = None  # that leads to it, if it is in no plain clause
+    possessed: Words = ()  # "whose dog": the phrase is then the owner
+
+
+def subject_of(verb_phrase: Phrase) -> Subject | None:
+    """A subjectless clause is followed upwards until some phrase controls it."""
+    node, construction = verb_phrase, None
+    while parent := node.parent:
+        if parent.label == "NP":
+            noun = antecedent(node) if node.label == "VP" else None
+            return Subject(noun, construction or Construction.PARTICIPLE) if noun else None
+        if parent.label in CLAUSES and (subject := _own_subject(parent, node)):
+            return Subject(subject, construction)
+        if parent.label == "SBARQ" and (asked := parent.among(["WHNP"])):
+            return Subject(asked[0], construction)
+        if parent.label == "SBAR" and (relative := parent.among(["WHNP"])):
+            noun = antecedent(parent)
+            construction = construction or Construction.RELATIVE
+            return Subject(noun, construction, possessed(relative[0])) if noun else None
+        if node.label == "S" and not construction:
+            infinitive = node.head_word.label == "TO"
+            construction = Construction.CONTROL if infinitive else Construction.PARTICIPLE
+        if node.label == "S" and parent.label == "VP" and (controller := _controlling_object(node)):
+            return Subject(controller, construction)
+        if parent.label not in ("VP", "PP", "SBAR", "ADJP", *CLAUSES):
+            return None
+        node = parent
+    return None
+
+
+def antecedent(clause: Phrase) -> Phrase | None:
+    """The noun phrase that a relative clause is about. One set off by a comma may stand apart."""
+    sisters = clause.before()
+    if clause.parent and clause.parent.label == "NP":
+        return next((sister for sister in sisters if sister.label == "NP"), None)
+    if len(sisters) < 2 or sisters[0].label != ",":
+        return None
+    node = sisters[1]
+    while node.children and node.label != "NP":
+        node = node.children[-1]
+    return node if node.children else None
+
+
+def possessed(relative: Phrase) -> Words:
+    """What follows the antecedent: "'s dog" for "whose dog", and nothing for "who"."""
+    return ("'s", *words_of(relative)[1:]) if relative.first_word.label == "WP$" else ()
+
+
+def gap_filler(clause: Phrase) -> tuple[Phrase, Phrase] | None:
+    """For a relative clause with a subject of its own: the relative phrase and its antecedent.
+
+    In a question, the phrase that asks is both.
+    """
+    if clause.label == "SQ" and clause.among(["NP"]):
+        asked = [sister for sister in clause.before() if sister.label in _RELATIVES]
+        return (asked[0], asked[0]) if asked else None
+    if not clause.parent or clause.parent.label != "SBAR":
+        return None
+    relative = clause.parent.among(_RELATIVES)
+    in_noun = clause.parent.parent is not None and clause.parent.parent.label == "NP"
+    if not relative and not in_noun:
+        return None
+    noun = antecedent(clause.parent)
+    if noun is None or (not relative and clause.before()):  # as in "the fact that he left"
+        return None
+    return relative[0] if relative else clause.parent, noun
+
+
+def _own_subject(clause: Phrase, inside: Phrase) -> Phrase | None:
+    """`inside` is the clause's verb phrase, or an adjunct whose subject is understood."""
+    verb = next(iter(clause.among(["VP"])), None)
+    if verb is None:
+        return None
+    before = (inside if inside.label == "VP" else verb).before()
+    sisters = [*before, *(verb.after() if clause.label == "SINV" else [])]
+    nouns = [sister for sister in sisters if sister.label == "NP"]
+    clauses = [sister for sister in before[:1] if sister.label in ("S", "SBAR")]
+    return next((each for each in (*nouns, *clauses) if each is not inside), None)
+
+
+def _controlling_object(clause: Phrase) -> Phrase | None:
+    sisters = clause.before()
+    controls = any(it.label in VERBS and it.word.startswith(_OBJECT_CONTROL) for it in sisters)
+    if controls and clause.head_word.label == "TO":
+        return next((sister for sister in sisters if sister.label == "NP"), None)
+    return None

@@ -1,0 +1,1 @@
+"""What every reader of files needs: decoding, zip archives and folders."""

@@ -1,0 +1,1 @@
+"""Word encoders: networks that read the words from left to right."""

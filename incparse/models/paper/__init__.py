@@ -1,0 +1,1 @@
+"""The `paper` model: the network of Costa, Lombardo, Frasconi and Soda (2001)."""

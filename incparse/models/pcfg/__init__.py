@@ -1,0 +1,1 @@
+"""The `pcfg` model: a head-lexicalised chart parser."""

@@ -1,0 +1,129 @@
+"""`pcfg`: a head-lexicalised probabilistic grammar (after Charniak 2000), parsed coarse to fine."""
+
+from collections.abc import Collection, Mapping, Sequence
+from itertools import islice
+
+import numpy as np
+
+from incparse.models.pcfg.choices import Symbols, choices_from_trees
+from incparse.models.pcfg.coarse import coarse_grammar
+from incparse.models.pcfg.fine import fine_chart
+from incparse.models.pcfg.kbest import Hypergraph, best_trees
+from incparse.models.pcfg.lexicon import Lexicon, TagCounts
+from incparse.models.pcfg.outlook import outlook_of
+from incparse.models.pcfg.smoothing import Tallies, sum_of_logs, table_from_tallies
+from incparse.errors import InputError
+from incparse.progress import may_pause
+from incparse.models.constraints import Constraint
+from incparse.models.parses import Parse
+from incparse.text.tokenized import Sentence
+from incparse.trees.cleaning import UNKNOWN_PHRASE
+from incparse.trees.tree import Label, Tree
+
+LONGEST = 100  # tokens in one chart, whose time grows with their cube
+_THRESHOLD_AT_BEAM_1 = 5e-4
+_RETRIES = (1, 1 / 50, 100)  # factors on the threshold: too little was kept, or too much
+_UNLISTED_TAG = 1e-3  # the fit of a tag that is given, though the lexicon rules it out
+_BREAKS = {".": 3, "?": 3, "!": 3, ";": 3, ":": 2, "--": 2, "—": 2, ",": 1}
+
+
+def threshold_at(beam: int) -> float:
+    """A chart has no beam, so the width says how improbable an item it keeps."""
+    return _THRESHOLD_AT_BEAM_1 / beam
+
+
+class Pcfg:
+    """It keeps no state between calls, so threads may share it."""
+
+    def __init__(self, symbols: Symbols, tallies: Tallies, tag_counts: TagCounts) -> None:
+        self.symbols = symbols
+        self.lexicon = Lexicon(tag_counts, symbols)
+        self.table = table_from_tallies(tallies, symbols.first_tag)
+        self.coarse = coarse_grammar(tallies, symbols)
+
+    def lists(
+        self,
+        sentences: Sequence[Sentence],
+        beam: int,
+        count: int,
+        constraints: Mapping[int, Constraint] | None = None,
+    ) -> list[list[Parse]]:
+        given = [(constraints or {}).get(at, Constraint()) for at in range(len(sentences))]
+        if any(constraint.phrases for constraint in given):
+            raise InputError("A pcfg can be given tags, but not phrases; for those choose default.")
+        return [
+            self.k_best(sentence.words, threshold_at(beam), count, constraint.tags)
+            for sentence, constraint in zip(sentences, given, strict=True)
+        ]
+
+    def k_best(
+        self,
+        words: Sequence[str],
+        threshold: float,
+        count: int = 1,
+        tags: Mapping[int, Collection[Label]] | None = None,
+    ) -> list[Parse]:
+        """The best trees of the pruned chart. `tags` are those allowed at some positions.
+
+        A sentence that is too long, or has no tree, gets one parse: its pieces' trees under X.
+        """
+        fits = self._fits(words)
+        for position, allowed in (tags or {}).items():
+            known = [self.symbols.tag_ids[tag] for tag in allowed if tag in self.symbols.tag_ids]
+            if known and position < len(words):
+                given = np.where(fits[position, known] > 0, fits[position, known], _UNLISTED_TAG)
+                fits[position] = 0
+                fits[position, known] = given
+        if parses := self._parses(words, fits, threshold, count):
+            return parses
+        tree = Tree(UNKNOWN_PHRASE, tuple(self._pieces(words, fits, threshold)))
+        return [Parse(tree, self.log_probability(tree), fallback=True)]
+
+    def log_probability(self, tree: Tree) -> float:
+        """Of any tree with its words, as the product of its choices."""
+        words = tree.words()
+        tags = [self.symbols.tag_ids.get(tag, 0) for tag in tree.tags()]
+        fits = self._fits(words)[np.arange(len(words)), tags]
+        lexical = np.log(np.where(fits > 0, fits, _UNLISTED_TAG)).sum() + self._log_frequency(words)
+        choices = choices_from_trees([tree], self.symbols).astype(np.int64)
+        return float(lexical + sum_of_logs(self.table, choices))
+
+    def _fits(self, words: Sequence[str]) -> np.ndarray:
+        first = next((place for place, word in enumerate(words) if word[:1].isalnum()), 0)
+        return np.array([self.lexicon.fit(word, at == first) for at, word in enumerate(words)])
+
+    def _log_frequency(self, words: Sequence[str]) -> float:
+        return sum(map(self.lexicon.log_frequency, words))
+
+    def _parses(
+        self, words: Sequence[str], fits: np.ndarray, threshold: float, count: int
+    ) -> list[Parse]:
+        may_pause()
+        graph = self._chart(words, fits, threshold) if len(words) <= LONGEST else None
+        if graph is None:
+            return []
+        frequency = self._log_frequency(words)
+        ranked = islice(best_trees(graph, self.symbols.labels, words), count)
+        return [Parse(tree, score + frequency, fallback=False) for tree, score in ranked]
+
+    def _chart(self, words: Sequence[str], fits: np.ndarray, threshold: float) -> Hypergraph | None:
+        numbers = np.array([self.symbols.word_ids(word) for word in words], np.int64)
+        for least in (float(threshold * factor) for factor in _RETRIES):
+            outlook = outlook_of(self.coarse, fits, least)
+            if outlook is None:
+                return None
+            if graph := fine_chart(self.table, self.coarse, outlook, fits, numbers, least):
+                return graph
+        return None
+
+    def _pieces(self, words: Sequence[str], fits: np.ndarray, threshold: float) -> list[Tree]:
+        """Cut at the strongest punctuation near the middle, and again where that is not enough."""
+        if len(words) == 1:
+            return [Tree(self.symbols.labels[fits[0].argmax()], (), words[0])]
+        cuts = range(max(len(words) // 4, 1), len(words) - len(words) // 4)
+        cut = max(cuts, key=lambda at: (_BREAKS.get(words[at - 1], 0), -abs(2 * at - len(words))))
+        pieces = []
+        for part in (slice(cut), slice(cut, None)):
+            best = [parse.tree for parse in self._parses(words[part], fits[part], threshold, 1)]
+            pieces += best or self._pieces(words[part], fits[part], threshold)
+        return pieces

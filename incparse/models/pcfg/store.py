@@ -1,0 +1,89 @@
+"""A `pcfg` folder: its vocabulary as JSON and its counts as safetensors, both xz-compressed."""
+
+import json
+import lzma
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError
+from safetensors.numpy import load, save
+
+from incparse.models.pcfg.choices import Choice, Symbols
+from incparse.models.pcfg.lexicon import TagCounts
+from incparse.models.pcfg.parser import Pcfg
+from incparse.models.pcfg.smoothing import DISTRIBUTIONS, Tallies, Tally
+from incparse.inputs.decoding import bytes_from_xz
+from incparse.locations import shipped_parsers
+from incparse.models.folder import (
+    DAMAGE,
+    PCFG,
+    Card,
+    check_files,
+    compact_json,
+    damaged,
+    write_folder,
+)
+
+VOCABULARY, COUNTS = "vocabulary.json.xz", "counts.safetensors.xz"
+
+
+def save_pcfg(
+    folder: Path,
+    symbols: Symbols,
+    tallies: Tallies,
+    tag_counts: TagCounts,
+    settings: Card,
+    record: Card,
+) -> None:
+    """The choices are sorted, so a field is stored as its change from the row above."""
+    arrays = {}
+    for name, (choices, counts) in tallies.items():
+        arrays[f"{name}.counts"] = _narrowed(counts)
+        for column in DISTRIBUTIONS[name].columns:
+            values = _narrowed(choices[:, column])
+            changes = np.diff(values, prepend=np.zeros(1, values.dtype))
+            arrays[f"{name}.{Choice._fields[column]}"] = changes
+    vocabulary = {
+        "phrases": symbols.phrases,
+        "tags": symbols.tags,
+        "forms": symbols.forms,
+        "heads": symbols.heads,
+        "tag_counts": dict(sorted(tag_counts.items())),
+    }
+    files = {
+        VOCABULARY: lzma.compress(compact_json(vocabulary)),
+        COUNTS: lzma.compress(save(arrays)),
+    }
+    write_folder(folder, PCFG, settings, files, record)
+
+
+def load_pcfg(folder: Path) -> Pcfg:
+    try:
+        check_files(folder, [VOCABULARY, COUNTS])
+        vocabulary = json.loads(bytes_from_xz((folder / VOCABULARY).read_bytes()))
+        arrays = load(bytes_from_xz((folder / COUNTS).read_bytes()))
+        symbols = Symbols(*(vocabulary[key] for key in ("phrases", "tags", "forms", "heads")))
+        tallies = {name: _tally(name, arrays) for name in DISTRIBUTIONS}
+        return Pcfg(symbols, tallies, vocabulary["tag_counts"])
+    except (*DAMAGE, lzma.LZMAError, SafetensorError) as error:
+        raise damaged(folder, error) from error
+
+
+@cache
+def shipped_pcfg() -> Pcfg:
+    """One for the process: it is a parser, and the adviser of other models' rerankers."""
+    return load_pcfg(shipped_parsers()[PCFG])
+
+
+def _narrowed(values: np.ndarray) -> np.ndarray:
+    return values.astype(np.min_scalar_type(values.max(initial=0)))
+
+
+def _tally(name: str, arrays: dict[str, np.ndarray]) -> Tally:
+    counts = arrays[f"{name}.counts"]
+    choices = np.zeros((len(counts), len(Choice._fields)), np.uint16)
+    for column in DISTRIBUTIONS[name].columns:
+        changes = arrays[f"{name}.{Choice._fields[column]}"]
+        choices[:, column] = np.cumsum(changes, dtype=changes.dtype)
+    return Tally(choices, counts)

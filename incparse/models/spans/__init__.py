@@ -1,0 +1,1 @@
+"""The teacher: a span classifier that sees the whole sentence."""

@@ -1,0 +1,1 @@
+"""Reranking the k-best list of any parser."""

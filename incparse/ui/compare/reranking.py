@@ -1,0 +1,110 @@
+"""Compare's hindsight view: the incremental parse beside the chart parser's, and the reranking."""
+
+from __future__ import annotations
+
+import pandas as pd
+import streamlit as st
+
+from incparse.reranking.reasons import Reason, points_by_family
+from incparse.classroom.hindsight import Reranking, difference, reranking_of, what_hindsight_buys
+from incparse.figures.captions import share
+from incparse.figures.figure import differing_spans
+from incparse.locations import RERANKED, shipped_parsers
+from incparse.models.folder import PCFG
+from incparse.text.tokenized import Sentence
+from incparse.trees.tree import Tree
+from incparse.ui.widgets.figures import show_tree
+from incparse.ui.widgets.links import read_link
+from incparse.ui.widgets.models import load_parser, read
+from incparse.ui.page import plain
+from incparse.ui.widgets.score_tables import show_table
+from incparse.ui.serving.turns import check_served, turn
+
+SERVED_TOKENS = 60
+_ROWS, _FEATURES = 7, 12
+
+
+def show_hindsight(sentence: Sentence, model: str, beam: int) -> None:
+    check_served(len(sentence.tokens), SERVED_TOKENS, "words and punctuation marks in this view")
+    timeline, chart = read(sentence, model, beam), _reranking(sentence, sentence.text, PCFG)
+    scorer = load_parser(model).scorer
+    with turn():
+        story = what_hindsight_buys(timeline, scorer, chart.winner)
+    link = read_link(sentence.text, model=model, beam=beam, follow=str(chart.winner))
+    st.markdown(f"{plain(story)} [Follow the hindsight parse word by word]({link})")
+    if chart.parses[0].fallback:
+        st.warning("The chart parser could not take this sentence whole; its pieces are under X.")
+    titles = [f"Word by word: {model}", f"With hindsight: {PCFG}, reranked"]
+    _show_pair(titles, timeline.best.root, chart.winner)
+
+    st.header("The best parses, before and after reranking")
+    stages = [name for name in (PCFG, model) if name + RERANKED in shipped_parsers()]
+    stage = st.radio("Parses proposed by", stages, horizontal=True) if stages[1:] else PCFG
+    reranking = _reranking(sentence, sentence.text, stage)
+    st.markdown(plain(reranking.summary()))
+    if len(reranking.parses) > 1:
+        _show_decision(reranking, _choose_rival(reranking, f"{stage} {sentence.text}"))
+
+
+@st.cache_resource(max_entries=24, ttl="1h", show_spinner="Parsing with hindsight…")
+def _reranking(_sentence: Sentence, text: str, model: str) -> Reranking:
+    parser = load_parser(model + RERANKED)
+    with turn():
+        return reranking_of(parser, _sentence)
+
+
+def _show_pair(titles: list[str], first: Tree, second: Tree) -> None:
+    """What each tree has and the other lacks is marked."""
+    pairs = ((first, second), (second, first))
+    for column, title, (tree, other) in zip(st.columns(2), titles, pairs, strict=True):
+        with column:
+            st.markdown(f"**{title}**")
+            show_tree(tree, differing_spans(tree, other))
+
+
+def _choose_rival(reranking: Reranking, key: str) -> int:
+    order, winner = reranking.order, reranking.winner
+    with turn():
+        differences = [difference(reranking.parses[place].tree, winner) for place in order[1:]]
+    table = pd.DataFrame(
+        {
+            "Rank before": [place + 1 for place in order],
+            "Probability before": [share(reranking.before[place]) for place in order],
+            "Rank after": range(1, len(order) + 1),
+            "Probability after": [share(reranking.after[place]) for place in order],
+            "How it differs from the winner": ["the winner", *differences],
+        }
+    )
+    st.caption("Probabilities are shares of this list. Click a parse to see why it lost.")
+    cell = show_table(table, f"parses {key}", most_rows=_ROWS, widths={table.columns[-1]: 560})
+    return order[cell.row] if cell and cell.row else reranking.rival()
+
+
+def _show_decision(reranking: Reranking, rival: int) -> None:
+    first = reranking.order[0]
+    st.header(f"Why parse {first + 1} beats parse {rival + 1}")
+    titles = [f"The winner: parse {first + 1}", f"The rival: parse {rival + 1}"]
+    _show_pair(titles, reranking.winner, reranking.parses[rival].tree)
+    with turn():
+        reasons = reranking.reasons(rival)
+    st.markdown(
+        "The reranker adds or takes away points for each pattern in a tree, by how often that "
+        "pattern marked the best parse in training. Each point of lead makes a parse 2.7 times as "
+        f"probable. The winner leads by **{sum(each.points for each in reasons):.2f}** points."
+    )
+    families, features = st.columns([1, 2])
+    with families:
+        points = points_by_family(reasons)
+        show_table(pd.DataFrame({"Kind of evidence": points.keys(), "Points": points.values()}))
+    with features:
+        rows = [(each.wording, _holder(each), each.points) for each in reasons[:_FEATURES]]
+        table = pd.DataFrame(rows, columns=["Feature", "Which has more", "Points"])
+        show_table(table, widths={"Feature": 500})
+        st.caption(
+            f"The {len(rows)} weightiest of {len(reasons)} features in which they differ. Positive "
+            "points speak for the winner: it has more of a good sign, or the rival of a bad one."
+        )
+
+
+def _holder(reason: Reason) -> str:
+    return "the winner" if reason.extra > 0 else "the rival"

@@ -1,0 +1,206 @@
+"""The Errors page's totals. A click on any of them chooses its sentences."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from incparse.evaluation.browsing import NO_PHRASE, Inspection
+from incparse.evaluation.comparison import advantages, compare
+from incparse.evaluation.ranks import table_from_bins
+from incparse.evaluation.report import EVALB_CUTOFF, Row
+from incparse.evaluation.saving import json_from_run
+from incparse.evaluation.tables import ranks_note, table_from_rows, verdict
+from incparse.ui.page import plain, remembered
+from incparse.ui.widgets.score_tables import Cell, show_table
+from incparse.ui.serving.turns import on_request, turn
+
+_ROWS = 12
+_SPARED = ["% no crossing", "% parsed"]  # so that the rest fits beside the list
+_HEADLINES = {
+    "f1": "F1",
+    "precision": "Precision",
+    "recall": "Recall",
+    "crossing": "Crossing",
+    "exact_match": "% exact",
+    "tagging": "% tags right",
+}
+
+
+class Choice(NamedTuple):
+    """The sentences behind one total."""
+
+    title: str = "All sentences"
+    places: Sequence[int] | None = None
+    words: Mapping[int, int] = {}  # by place: a word of interest other than the first error
+    right_too: bool = False  # whether sentences with no wrong bracket belong to it
+
+
+def show_headline(inspection: Inspection) -> None:
+    totals, run = inspection.totals, inspection.run
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.metric("Sentences", f"{totals['sentences']:,}")
+        st.metric("Wrong", f"{totals['wrong_sentences']:,}")
+        for key, name in _HEADLINES.items():
+            st.metric(name, f"{totals[key]:.2f}")
+        file = re.sub(r"\W+", "-", f"run {run.title}")[:80] + ".json"
+        st.download_button(
+            "Save this run", on_request(lambda: json_from_run(run)), file, "application/json"
+        )
+    sample = f" An evenly spaced sample of {run.sampled_from:,} sentences."
+    st.caption(f"Scores of {plain(run.title)}.{sample if run.sampled_from else ''}")
+    if failures := totals["failures"]:
+        with st.expander(f"Sentences that failed, with all brackets missed: {len(failures):,}"):
+            show_table(table_from_rows(failures), most_rows=_ROWS)
+    if run.malformed:
+        with st.expander(f"Malformed gold trees, left out: {len(run.malformed):,}"):
+            show_table(pd.DataFrame({"Where and why": run.malformed}), most_rows=_ROWS)
+
+
+def choose_view(inspection: Inspection, compared: bool) -> str:
+    views = [
+        name for name in _VIEWS if inspection.totals["bins"] or name not in ("Causes", "Table 1")
+    ]
+    views = ["Comparison", *views] if compared else views
+    chosen = st.segmented_control(
+        "Totals", views, default=views[0], required=True, label_visibility="collapsed"
+    )
+    st.space(4)  # for the toolbar that a table shows above itself
+    return str(chosen)
+
+
+def choose_cases(view: str, inspections: Sequence[Inspection]) -> Choice:
+    return _comparison(*inspections) if view == "Comparison" else _VIEWS[view](inspections[0])
+
+
+def _click(
+    inspection: Inspection, name: str, table: pd.DataFrame, decimals: int = 1
+) -> Cell | None:
+    return show_table(table, f"{name} {id(inspection)}", decimals, _ROWS)
+
+
+def _causes(inspection: Inspection) -> Choice:
+    rows = inspection.totals["causes"]
+    table = table_from_rows(rows)
+    cell = _click(inspection, "causes", table)
+    st.caption(
+        "Each wrong sentence has one cause: what became of the right tree. The chosen parse first "
+        "goes wrong by joining the wrong **anchor**, or the right one by the wrong **path**. In a "
+        "**search error** the gold tree would have won had it been kept; a wider beam cannot mend "
+        "a **model error**. Click a cell to list its sentences."
+    )
+    if not cell:
+        return Choice()
+    cause = rows[cell.row]["cause"]
+    blame = dict(zip(table, rows[0], strict=True))[cell.column]
+    if blame in ("cause", "sentences", "share"):
+        return Choice(cause.capitalize(), inspection.about("cause", cause))
+    title = f"{cause.capitalize()}, {cell.column.lower()}"
+    return Choice(title, inspection.about("blame", cause, blame))
+
+
+def _kinds(inspection: Inspection) -> Choice:
+    rows = inspection.totals["mistakes"]
+    cell = _click(inspection, "kinds", table_from_rows(rows))
+    st.caption(
+        "After Kummerfeld and others (2012). Every missing or extra bracket is charged to one "
+        "mistake. Click a kind to list its sentences."
+    )
+    if not cell:
+        return Choice()
+    kind = rows[cell.row]["kind"]
+    return Choice(f"Mistake: {kind}", inspection.about("kind", kind))
+
+
+def _table_1(inspection: Inspection) -> Choice:
+    rows = inspection.totals["bins"]
+    cell = _click(inspection, "bins", table_from_bins(rows), decimals=2)
+    st.caption(f"Click a bin to list its misranked words. {ranks_note(inspection.totals)}")
+    if not cell:
+        return Choice()
+    smallest, largest = rows[cell.row]["smallest"], rows[cell.row]["largest"]
+    words = inspection.misranked(smallest, largest)
+    title = f"A word misranked in a forest of {smallest} to {largest}"
+    return Choice(title, list(words), words, right_too=True)
+
+
+def _scores_by(by: str) -> Callable[[Inspection], Choice]:
+    def view(inspection: Inspection) -> Choice:
+        rows = inspection.totals[f"by_{by}"]
+        cell = _click(inspection, by, table_from_rows(rows).drop(columns=_SPARED))
+        st.caption(f"Labelled brackets without punctuation. Click a {by} to list its sentences.")
+        return _group(inspection, by, rows[cell.row][by]) if cell else Choice()
+
+    return view
+
+
+def _group(inspection: Inspection, by: str, name: str) -> Choice:
+    places = inspection.about(by, name)
+    if (by, name) == ("length", f"up to {EVALB_CUTOFF}"):
+        places = np.flatnonzero(inspection.table["Length"] <= EVALB_CUTOFF).tolist()
+    return Choice(f"{by.capitalize()}: {name}", places)
+
+
+def _confusions(facet: str) -> Callable[[Inspection], Choice]:
+    def view(inspection: Inspection) -> Choice:
+        counts = inspection.confusions(facet)
+        cell = _click(inspection, facet, counts.rename_axis("Gold ↓").reset_index())
+        absent = f" {NO_PHRASE} means no phrase over those words." if facet == "phrases" else ""
+        st.caption(
+            f"Wrong {facet} only: the gold label down the side, the parser's along the top."
+            f"{absent} Click a cell to list its sentences."
+        )
+        if not cell or cell.column not in counts:
+            return Choice()
+        gold = str(counts.index[cell.row])
+        places = inspection.about(facet, gold, cell.column)
+        return Choice(f"Gold {gold}, parsed as {cell.column}", places, right_too=True)
+
+    return view
+
+
+def _compared(first: Inspection, second: Inspection) -> tuple[Row, np.ndarray]:
+    with turn():
+        return compare(first.run, second.run), advantages(first.run, second.run)
+
+
+def _comparison(first: Inspection, second: Inspection) -> Choice:
+    comparison, advantage = remembered(
+        "comparison", (first, second), lambda: _compared(first, second)
+    )
+    st.markdown(
+        f"First: **{plain(comparison['first'])}**. Second: **{plain(comparison['second'])}**. "
+        f"{verdict(comparison)}"
+    )
+    by = st.radio("By", ["genre", "length", "kind"], horizontal=True)
+    rows = comparison[f"by_{by}"]
+    if by != "kind":
+        rows = [{by: "all"} | {key: comparison[key] for key in list(rows[0])[1:]}, *rows]
+    table = table_from_rows(rows)
+    wins = [name for name in table.columns if name.endswith("wins")]
+    table = table[list(dict.fromkeys([*table.columns[:1], *wins, *table.columns]))]
+    cell = _click(first, f"{by} against {id(second)}", table)
+    st.caption("Click a row to list the sentences where they differ, or a count of wins for those.")
+    column = cell.column if cell else ""
+    signs = {"First wins": [1], "Second wins": [-1]}.get(column, [1, -1])
+    places = set(np.flatnonzero(np.isin(np.sign(advantage), signs)).tolist())
+    title = column if column in wins else "Either wins"
+    if cell and (by == "kind" or cell.row):
+        name = rows[cell.row][by]
+        places &= {*first.about(by, name), *second.about(by, name)}
+        title += f", {name}"
+    return Choice(title, list(places), right_too=True)
+
+
+_VIEWS = {
+    "Causes": _causes,
+    "Kinds of mistake": _kinds,
+    "Table 1": _table_1,
+    "Genre": _scores_by("genre"),
+    "Length": _scores_by("length"),
+    "Phrase confusions": _confusions("phrases"),
+    "Tag confusions": _confusions("tags"),
+}

@@ -1,0 +1,110 @@
+"""The Grammar page's pieces: a search of the universe, its paths drawn, and its coverage."""
+
+import altair as alt
+import pandas as pd
+import streamlit as st
+
+from incparse.evaluation.records import read_coverage, records_folder
+from incparse.evaluation.tables import csv_from_table
+from incparse.figures.figure import path_figure, side_by_side
+from incparse.figures.glossary import explanation, glossary
+from incparse.grammar.steps import END, START, ConnectionPath
+from incparse.locations import shipped_models
+from incparse.models.folder import read_universe
+from incparse.ui.widgets.figures import show_figure
+from incparse.ui.serving.turns import on_request
+
+_PAGE = 24  # paths
+_ANY = "any"
+GRAMMARS = {
+    "eager": "as in the paper, a phrase is present from its first word, so the outer NP of “the "
+    "man with binoculars” must be guessed at “the”",
+    "adjunction": "the outer NP of “the man with binoculars” appears only at “with”, by wrapping "
+    "the inner one",
+}
+_SPECIAL = {START: "the start of the sentence", END: "the end of the sentence"}
+
+
+@st.cache_resource(show_spinner=False)
+def paths_of(model: str) -> tuple[str, pd.DataFrame]:
+    """The model's grammar, and its paths, the most frequent first."""
+    universe = read_universe(shipped_models()[model])
+    paths = pd.DataFrame(universe.paths).assign(count=universe.counts)
+    paths = paths[paths["count"] > 0].sort_values("count", ascending=False, kind="stable")
+    return universe.grammar.value, paths
+
+
+def _described(label: str) -> str:
+    name = _SPECIAL.get(label) or glossary().get(label, [""])[0]
+    return f"{label} · {name}" if name and label != _ANY else label
+
+
+def choose_label(paths: pd.DataFrame, part: str) -> pd.Series:
+    """Which paths have the chosen anchor, or foot."""
+    labels = paths.groupby(part)["count"].sum().sort_values(ascending=False).index
+    label = st.selectbox(
+        part.capitalize(), [_ANY, *labels], format_func=_described, help=explanation(part)
+    )
+    return paths[part].eq(label) | (label == _ANY)
+
+
+def show_paths(found: pd.DataFrame, paths: pd.DataFrame) -> None:
+    if found.empty:
+        st.info("No path has this anchor and this foot, so the parser never joins the two.")
+        return
+    uses = found["count"].sum()
+    summary, controls = st.columns([2, 1], vertical_alignment="bottom")
+    with summary:
+        st.markdown(
+            f"**{len(found):,}** of {len(paths):,} paths, taken {uses:,} times in training. "
+            f"Seen only once: {(found['count'] == 1).sum():,}. The anchor has a solid box, new "
+            "nodes are dashed, and the foot is filled."
+        )
+    with controls.container(horizontal=True, vertical_alignment="bottom"):
+        pages = -(-len(found) // _PAGE)
+        page = st.number_input(f"Page, of {pages:,}", 1, pages, key=f"page {uses}", width=130)
+        st.download_button(
+            "Download as CSV", on_request(lambda: _csv(found)), "paths.csv", "text/csv"
+        )
+    panels = []
+    for *fields, count in found.iloc[(page - 1) * _PAGE : page * _PAGE].itertuples(index=False):
+        path = ConnectionPath(*fields)
+        place = "first word" if path.anchor == START else "at root" if path.at_root else ""
+        notes = [f"{count:,}×", "end" if path.foot == END else place]
+        panels.append((" ".join(notes).strip(), path_figure(path)))
+    show_figure(side_by_side(panels))
+
+
+def _csv(paths: pd.DataFrame) -> str:
+    chains = {part: paths[part].map(" ".join) for part in ("wrap", "descent")}
+    return csv_from_table(paths.assign(**chains))
+
+
+def show_coverage() -> None:
+    points = read_coverage(records_folder())
+    base = alt.Chart(points).mark_line(point=True)
+    base = base.encode(
+        x=alt.X("words:Q", title="Words of training")
+        .scale(type="log", nice=False)
+        .axis(values=[1e3, 3e3, 1e4, 3e4, 1e5, 3e5], format="~s"),
+        color=alt.Color("grammar:N", title=None, legend=alt.Legend(orient="top")).scale(
+            scheme="tableau10"
+        ),
+        tooltip=["grammar", "words", "paths", alt.Tooltip("coverage:Q", format=".2f")],
+    )
+    axes = (
+        alt.Y("coverage:Q", title="% of test words covered").scale(zero=False),
+        alt.Y("paths:Q", title="Paths in the universe"),
+    )
+    for column, axis in zip(st.columns(2), axes, strict=True):
+        column.altair_chart(base.encode(y=axis), height=320)
+    ends = "; ".join(
+        f"{row['grammar']} has {row['paths']:,} paths and covers {row['coverage']:.1f}%"
+        for row in points.groupby("grammar").tail(1).to_dict("records")
+    )
+    st.caption(
+        "A word is covered if its right path is in the universe. The training trees are MASC's "
+        "and GUM's, in random order, and the test words are MASC's; the steps that start and end "
+        f"a sentence are not counted. With all {points['words'].max():,} words, {ends}. The paper "
+        "found 5,348 paths in a million words of the Wall Street Journal."
+    )

@@ -1,0 +1,92 @@
+"""The parts of the Lessons page."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import streamlit as st
+
+from incparse.classroom.lessons import Example, Lesson, read_lessons
+from incparse.figures.figure import derivation_figure
+from incparse.grammar.steps import Grammar
+from incparse.trees.tree import Tree
+from incparse.ui.widgets.figures import show_figure
+from incparse.ui.widgets.models import load_parser
+from incparse.ui.page import forget, plain
+from incparse.ui.widgets.player import Subject
+from incparse.ui.serving.turns import turn
+
+
+def choose_lesson() -> tuple[str, Lesson]:
+    """Its file's name, and the lesson. Files are read at each run, so edits show at once."""
+    lessons, faults = read_lessons()
+    for fault in faults:
+        st.warning(plain(f"A lesson was left out. {fault}"))
+    names = list(lessons)
+    if st.session_state.get("lesson") not in names:
+        st.session_state["lesson"] = names[0]
+    name = st.selectbox(
+        "Lesson",
+        names,
+        format_func=lambda name: f"{names.index(name) + 1}. {lessons[name].title}",
+        key="lesson",
+        persist_state="session",
+        on_change=forget,
+        args=("lesson word",),
+    )
+    return name, lessons[name]
+
+
+def choose_example(lesson: Lesson) -> Example:
+    examples = lesson.examples
+    if st.session_state.get("example name") not in examples:
+        st.session_state["example name"] = next(iter(examples))
+    name = st.radio(
+        "Sentence",
+        list(examples),
+        format_func=lambda name: f"**{plain(name)}:** {plain(examples[name].sentence.text)}",
+        key="example name",
+        label_visibility="collapsed",
+        on_change=forget,
+        args=("lesson word",),
+    )
+    return examples[name]
+
+
+def show_findings(lesson: Lesson, example: Example, subject: Subject) -> None:
+    from incparse.classroom.findings import outcome
+
+    if trail := subject.trail:
+        right, text = outcome(subject.timeline, trail)
+        if right:
+            st.success(plain(text), icon=":material/check:")
+        else:
+            st.warning(plain(text), icon=":material/close:")
+    st.markdown("\n".join(f"- {plain(line)}" for line in _findings(lesson, example, subject)))
+
+
+def _findings(lesson: Lesson, example: Example, subject: Subject) -> Iterator[str]:
+    from incparse.classroom import findings
+
+    timeline, control = subject.timeline, lesson.examples.get(example.control)
+    if trail := subject.trail:
+        scorer, kind = load_parser(subject.model).scorer, subject.kind
+        with turn():
+            lines = [*findings.preferences(scorer, example, trail)]
+            lines += findings.course(timeline, trail, kind)
+        yield from lines
+    if control and example.critical is not None and control.critical is not None:
+        other = subject._replace(sentence=control.sentence).timeline
+        yield findings.surprise(timeline, example.critical, other, control.critical)
+    if example.intended and "paths" in lesson.show:
+        for grammar in Grammar if "grammars" in lesson.show else [timeline.grammar]:
+            yield findings.longest_path(example.intended, grammar)
+    if example.intended and "waiting" in lesson.show:
+        yield findings.waiting_subjects(example.intended)
+
+
+def show_grammars(tree: Tree) -> None:
+    st.subheader("The intended tree, built in two ways", anchor=False)
+    for tab, grammar in zip(st.tabs([each.value for each in Grammar]), Grammar, strict=True):
+        with tab:
+            show_figure(derivation_figure(tree, grammar))

@@ -1,0 +1,221 @@
+"""The Measures page's input: stimuli and options in, a measured table out."""
+
+from __future__ import annotations
+
+import io
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, NamedTuple
+
+import pandas as pd
+import streamlit as st
+
+from incparse.errors import InputError
+from incparse.locations import home
+from incparse.measures.request import MAX_SPILLOVER, SPILLOVER_COLUMNS, Request, Unit
+from incparse.search.widths import WIDE
+from incparse.tables.stimuli import ColumnNeededError, SheetNeededError, read_stimuli
+from incparse.tables.stimulus import Layout, Part, Stimuli, Stimulus
+from incparse.text.tokenized import sentence_from_text
+from incparse.ui.widgets.models import affordable_beam, load_parser
+from incparse.ui.page import is_local, plain, remembered
+from incparse.ui.serving.turns import check_served, progress, turn
+from incparse.ui.widgets.uploads import uploaded_file
+
+if TYPE_CHECKING:
+    from incparse.measures.columns import Value
+    from incparse.measures.table import SentenceRows
+
+EXAMPLES = home() / "assets" / "measures"
+CHECK_FACTOR = 4  # how much wider the beam of the check is
+SERVED_STIMULI_MB = 2
+SERVED_CHARACTERS = 30_000_000  # in the table, where every row repeats the user's cells
+_CELL_SIZE = 20  # what even an empty cell costs, in characters
+_TOKENS_A_WORD = 2  # on average, at most
+_COMMAND = "For any number, run incparse measure FILE -o measures.csv"
+
+
+class Source(NamedTuple):
+    name: str
+    content: bytes
+
+
+@dataclass(frozen=True)
+class Results:
+    model: str
+    request: Request
+    sentences: list[SentenceRows]
+    table: pd.DataFrame  # as it is downloaded
+    ours: pd.DataFrame  # our columns, under our names
+    theirs: pd.DataFrame  # the user's
+    notes: list[str]
+
+    @property
+    def rows(self) -> list[list[Value]]:
+        return [row for sentence in self.sentences for row in sentence.rows]
+
+    @property
+    def measures(self) -> list[str]:
+        """The columns that can be plotted."""
+        measured = self.ours.loc[:, "surprisal":"log_frequency"].select_dtypes("number")
+        return [str(name) for name in measured if measured[name].notna().any()]
+
+
+def word_limit(request: Request) -> int:
+    """A beam above the default leaves time for fewer words."""
+    work = max(WIDE, request.beam + (request.check_beam or 0))
+    return (20_000 if is_local() else 3_000) * WIDE // work
+
+
+def choose_source() -> Source:
+    """An uploaded file, or else the box, which starts with an example."""
+    upload = uploaded_file(
+        "A stimulus file",
+        SERVED_STIMULI_MB,
+        help="Text with a sentence a line; CSV, TSV or xlsx with a sentence or a word a row; or a "
+        "SyntaxGym suite. A bar (|) in a sentence starts a new region.",
+    )
+    if upload:
+        return Source(upload.name, upload.getvalue())
+    example = (EXAMPLES / "example.csv").read_text("utf-8")
+    text = st.text_area(
+        "Or type sentences, or paste a table",
+        example,
+        height=130,
+        key="stimuli",
+        persist_state="session",
+    )
+    return Source("The box", text.encode(errors="replace"))
+
+
+def choose_request(beam: int) -> tuple[Request, bool]:
+    """The request, and whether the text is running text."""
+    left, right = st.columns(2)
+    by = Unit(left.selectbox("A row for each", [unit.value for unit in Unit]))
+    spillover = right.selectbox(
+        "Spillover words",
+        range(MAX_SPILLOVER + 1),
+        help="Adds the values of earlier words to each row.",
+    )
+    spilled: Sequence[str] = SPILLOVER_COLUMNS
+    if spillover:
+        from incparse.measures.columns import MEASURES
+
+        names = dict.fromkeys([*SPILLOVER_COLUMNS, *MEASURES])
+        spilled = st.multiselect("Columns to spill over", names, spilled, accept_new_options=True)
+    with st.container(horizontal=True):
+        running_text = st.checkbox("Running text", help="Split the text into sentences.")
+        entropy = st.checkbox("Next-word entropy", help="This measure is slow.")
+        check = st.checkbox(
+            "Check the beam",
+            help=f"Measures again with a beam {CHECK_FACTOR} times as wide, and flags the words "
+            "whose values move.",
+        )
+    check_beam = CHECK_FACTOR * beam if check else None
+    return Request(beam, by, spillover, tuple(spilled), entropy, check_beam), running_text
+
+
+def choose_layout(source: Source, running_text: bool) -> Layout:
+    """Ask for what the file does not show. The page ends here until it is answered."""
+    layout = Layout(running_text=running_text)
+    try:
+        try:
+            stimuli = _stimuli(source, layout)
+        except SheetNeededError as error:
+            layout = replace(layout, sheet=st.selectbox("Sheet", error.sheets))
+            stimuli = _stimuli(source, layout)
+    except ColumnNeededError as error:
+        st.info("Say which columns hold the sentences, or which holds a word a row.")
+        layout = _choose_columns(layout, [*dict.fromkeys([*error.candidates, *error.columns])])
+        if not layout.columns and not layout.word_column:
+            st.stop()
+        return layout
+    if not stimuli.notes:
+        return layout
+    with st.expander(f"Read as: {plain('; '.join(stimuli.notes))}", type="compact"):
+        return _choose_columns(layout, stimuli.columns)
+
+
+def _choose_columns(layout: Layout, columns: Sequence[str]) -> Layout:
+    first, second, third = st.columns(3)
+    sentences = first.multiselect("Sentence columns", columns)
+    word = second.selectbox(
+        "Or a column with a word a row", columns, None, disabled=bool(sentences)
+    )
+    if sentences or not word:
+        return replace(layout, columns=tuple(sentences))
+    groups = third.multiselect("Columns that identify a sentence", columns)
+    return replace(layout, word_column=word, group_by=tuple(groups))
+
+
+def _stimuli(source: Source, layout: Layout) -> Stimuli:
+    with turn():
+        return read_stimuli(io.BytesIO(source.content), source.name, layout)
+
+
+def measure(source: Source, layout: Layout, model: str, request: Request) -> Results:
+    """Each visitor's latest results are kept until the input changes."""
+    key = (source, layout, model, request)
+    return remembered("measured", key, lambda: _measure(_stimuli(source, layout), model, request))
+
+
+@turn()
+def _within_limits(stimuli: Stimuli, request: Request) -> list[Stimulus]:
+    kept, limit = [], word_limit(request)
+    words = pieces = characters = 0
+    for stimulus in stimuli.stimuli:
+        tokens, problem = _affordable_tokens(stimulus, request)
+        rows = max(tokens, len(stimulus.words), len(stimulus.regions))
+        words, pieces = words + len(stimulus.words), pieces + rows
+        if words > limit or pieces > _TOKENS_A_WORD * limit:
+            unit = f"{limit:,} words" if words > limit else f"{_TOKENS_A_WORD * limit:,} tokens"
+            raise InputError(
+                f"This page takes {unit} at this beam, and the file has more. {_COMMAND}"
+            )
+        characters += rows * max(map(_row_size, (*stimulus.words, *stimulus.regions)))
+        characters += rows * len(stimulus.sentence)  # in the link to the Read page
+        check_served(characters, SERVED_CHARACTERS, "characters in the table", _COMMAND)
+        kept.append(stimulus._replace(problem=problem))
+    return kept
+
+
+def _row_size(part: Part) -> int:
+    return sum(len(cell) + _CELL_SIZE for cell in part.cells)
+
+
+def _affordable_tokens(stimulus: Stimulus, request: Request) -> tuple[int, str]:
+    """How many tokens will be read, and if none, why."""
+    if stimulus.problem:
+        return 0, stimulus.problem
+    try:
+        sentence = sentence_from_text(stimulus.sentence)
+        beam = affordable_beam(sentence, request.beam)
+    except InputError as error:
+        return 0, str(error)
+    if beam < request.beam:
+        return 0, f"this page reads so long a sentence at beam {beam} at most"
+    return len(sentence.tokens), ""
+
+
+def _measure(stimuli: Stimuli, model: str, request: Request) -> Results:
+    kept = _within_limits(stimuli, request)
+    parser = load_parser(model)
+    from incparse.measures.frame import frame_from_rows
+    from incparse.measures.table import MeasureTable
+
+    table = MeasureTable(parser, replace(stimuli, stimuli=iter(kept)), request)
+    sentences = []
+    with progress("Measuring sentences", len(kept)) as show:
+        for sentence in table:
+            sentences.append(sentence)
+            show(len(sentences))
+    rows = [row for sentence in sentences for row in sentence.rows]
+    frame = frame_from_rows(table.header, table.columns, rows)
+    keys = {
+        name: each.key for name, each in zip(table.header, table.columns, strict=True) if each.key
+    }
+    ours, theirs = frame[list(keys)].rename(columns=keys), frame.drop(columns=list(keys))
+    if "word" not in ours:
+        ours["word"] = theirs["word"]
+    notes = table.notes[len(stimuli.notes) :]
+    return Results(model, request, sentences, frame, ours, theirs, notes)

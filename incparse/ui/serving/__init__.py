@@ -1,0 +1,1 @@
+"""Sharing one server among many visitors."""

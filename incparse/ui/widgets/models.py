@@ -1,0 +1,133 @@
+"""Choosing a model and a beam, and reading with them within what a shared server can afford."""
+
+from __future__ import annotations
+
+import gc
+from typing import TYPE_CHECKING
+from urllib.parse import urlencode
+
+import streamlit as st
+
+from incparse.errors import InputError
+from incparse.figures.glossary import explanation
+from incparse.jobs.workers import limit_threads
+from incparse.locations import RERANKED, shipped_models, shipped_parsers
+from incparse.search.widths import WIDE
+from incparse.ui.page import is_local
+from incparse.ui.serving.turns import check_served, turn
+
+if TYPE_CHECKING:
+    from incparse.parser import Parser
+    from incparse.models.constraints import Constraint
+    from incparse.search.timeline import Timeline
+    from incparse.text.tokenized import Sentence
+
+BEAMS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500)
+SERVED_TOKENS = 500  # the longest sentence that a visitor may send
+SERVED_TREES, LOCAL_TREES = 8_000, 50_000  # tokens times the beam
+
+_LONG = 60  # tokens
+_MODEL_HELP = (
+    "**default** knows words, and gives surprisal. **large** adds a pretrained language model. "
+    "**paper** is the network of Costa and others (2001), which sees only tags. "
+    "**pcfg** is a chart parser, which sees the whole sentence."
+)
+
+
+def choose_model(
+    key: str = "model", label: str = "Model", default: int = 0, steps: bool = True
+) -> str:
+    """A shipped model's name. The choice is kept from page to page.
+
+    A view that needs `steps` lists pcfg all the same, and says why it does not apply.
+    """
+    usable, chosen = (
+        list(shipped_models() if steps else shipped_parsers()),
+        st.session_state.get(key),
+    )
+    if chosen not in usable:
+        st.session_state[key] = usable[default]
+        if chosen in shipped_parsers():
+            _explain_no_steps(chosen, usable[default])
+    names = [name for name in shipped_parsers() if not (steps and name.endswith(RERANKED))]
+    return str(st.selectbox(label, names, key=key, help=_MODEL_HELP, persist_state="session"))
+
+
+@st.dialog("This view needs an incremental parser")
+def _explain_no_steps(model: str, instead: str) -> None:
+    typed = st.session_state.get("sentence")
+    link = urlencode({"compare": "hindsight"} | ({"first": typed} if typed else {}))
+    st.markdown(
+        f"**{model}** sees the whole sentence before it chooses a tree. It holds no tree after "
+        "each word, so it has no steps, connection paths or surprisal to show. This view uses "
+        f"**{instead}** instead. You can [set a parse with hindsight beside an incremental one]"
+        f"(./compare?{link}), or choose {model} under [Errors](./errors)."
+    )
+
+
+def choose_beam(key: str = "beam") -> int:
+    """A width from a link is offered too, if it is within the slider's ends."""
+    width = min(max(st.session_state.get(key, WIDE), BEAMS[0]), BEAMS[-1])
+    st.session_state[key] = width
+    offered = st.session_state.setdefault(f"{key} widths", set(BEAMS))
+    offered.add(width)
+    chosen: int = st.select_slider(
+        "Beam", sorted(offered), key=key, help=explanation("beam"), persist_state="session"
+    )
+    return chosen
+
+
+@st.cache_resource(max_entries=7, show_spinner="Loading the model…")
+def load_parser(model: str) -> Parser:
+    """One Parser for all visitors. Only the machine's owner may name a folder, or download."""
+    if not is_local() and model not in shipped_parsers():
+        raise InputError(f"This server has the models {', '.join(shipped_parsers())}.")
+    limit_threads()
+    from incparse.parser import load
+
+    try:
+        parser = load(model)
+    except InputError as error:
+        if is_local():
+            raise
+        raise InputError(
+            f"The model {model} is not set up on this server; choose another. Its owner can set "
+            f"it up by running this once: echo Hello | incparse parse --model {model}"
+        ) from error
+    # Trees hold no cycles, yet looking for them would take a quarter of a search's time.
+    gc.freeze()
+    gc.set_threshold(200_000)
+    return parser
+
+
+def affordable_beam(sentence: Sentence, beam: int) -> int:
+    """The beam, narrowed for a long sentence. Raises InputError if it is too long to serve."""
+    tokens = len(sentence.tokens)
+    check_served(tokens, SERVED_TOKENS, "words and punctuation marks in a sentence")
+    return min(beam, BEAMS[-1], (LOCAL_TREES if is_local() else SERVED_TREES) // tokens)
+
+
+def search(
+    sentence: Sentence, model: str, beam: int, constraint: Constraint | None = None
+) -> Timeline:
+    """Not cached. `Timeline.width` says which beam could be afforded."""
+    width, parser = affordable_beam(sentence, beam), load_parser(model)
+    with turn():
+        return parser.timelines([sentence], width, {0: constraint} if constraint else {})[0]
+
+
+@st.cache_resource(max_entries=12 if is_local() else 48, ttl="1h", show_spinner="Reading…")
+def _timeline(_sentence: Sentence, text: str, typed: bool, model: str, beam: int) -> Timeline:
+    return search(_sentence, model, beam)
+
+
+@st.cache_resource(max_entries=4, ttl="1h", show_spinner="Reading…")
+def _long_timeline(_sentence: Sentence, text: str, typed: bool, model: str, beam: int) -> Timeline:
+    """Forests grow with the depth of the tree, so one of these can take hundreds of megabytes."""
+    return search(_sentence, model, beam)
+
+
+def read(sentence: Sentence, model: str, beam: int) -> Timeline:
+    """Like `search`, but recent sentences are remembered."""
+    recall = _long_timeline if len(sentence.tokens) > _LONG else _timeline
+    return recall(sentence, sentence.text, sentence.typed, model, beam)

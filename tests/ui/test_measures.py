@@ -1,0 +1,60 @@
+import csv
+from urllib.parse import parse_qs, urlsplit
+
+from playwright.sync_api import expect
+
+from tests.ui.serving import settle
+
+WINDOW = {"width": 1280, "height": 1200}
+
+
+def upload(page, content, uploader=0):
+    file = {"name": "items.csv", "mimeType": "text/csv", "buffer": content.encode()}
+    page.locator("input[type=file]").nth(uploader).set_input_files(file)
+
+
+def test_the_example_opens_with_its_effects_and_links_to_the_parser(visit):
+    page = visit("measures", viewport=WINDOW)
+    expect(page.get_by_text("112 rows")).to_be_visible()
+    grid = page.get_by_test_id("stDataFrame").first.bounding_box()
+    page.mouse.move(grid["x"] + 20, grid["y"] + 35 * 3.5)  # the third word
+    page.wait_for_timeout(500)
+    with page.context.expect_page() as opened:
+        page.mouse.click(grid["x"] + 20, grid["y"] + 35 * 3.5, delay=50)
+    opened.value.wait_for_load_state()
+    query = parse_qs(urlsplit(opened.value.url).query)
+    assert query["sentence"] == ["While the girl painted the fence collapsed behind her."]
+    assert query["word"] == ["3"]
+    page.get_by_role("tab", name="Conditions").click()
+    expect(page.get_by_text("collapsed looked boiled")).to_be_visible()
+    expect(page.get_by_text("of 6 items")).to_be_visible()
+
+
+def test_an_upload_comes_back_with_its_columns_and_its_bad_row(visit):
+    page = visit("measures", viewport=WINDOW)
+    upload(page, "item;sentence\n01;I can't, <b>now</b>.\n02;\n03;Dogs bark.\n")
+    expect(page.get_by_text("there is no sentence")).to_be_visible()
+    settle(page)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Download CSV").click()
+    rows = csv.DictReader(download.value.path().read_text("utf-8").splitlines())
+    assert [f"{row['item']} {row['word']}" for row in rows] == [
+        *["01 I", "01 can't,", "01 <b>now</b>."],
+        *["02 ", "03 Dogs", "03 bark."],
+    ]
+    page.get_by_role("tab", name="Reading times").click()
+    upload(page, "item,word_index,rt\n1,1,300\n1,2,350\n3,1,320\n3,2,390\n", uploader=1)
+    expect(page.get_by_text("4 of 6 rows have both")).to_be_visible()
+
+
+def test_the_page_asks_for_an_unclear_column_and_names_the_command_for_a_large_file(visit):
+    page = visit("measures", viewport=WINDOW)
+    upload(page, "first,second\nDogs bark.,The cats all purr.\n")
+    expect(page.get_by_text("Say which columns hold the sentences")).to_be_visible()
+    settle(page)
+    page.get_by_label("Sentence columns").click()
+    page.get_by_role("option", name="second").click()
+    expect(page.get_by_text("4 rows")).to_be_visible()
+    page = visit("measures", viewport=WINDOW)
+    upload(page, "sentence\n" + "Dogs bark.\n" * 10_001)
+    expect(page.get_by_text("incparse measure FILE")).to_be_visible()
