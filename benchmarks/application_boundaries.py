@@ -10,8 +10,8 @@ import numpy as np
 from application_commas import places
 from application_trials import Trial, f1, score, systems, tune
 
-from incparse.applications.lattice import Weights
 from incparse.applications.channels.marks import is_spoken
+from incparse.applications.lattice import Weights
 from incparse.jobs.batching import chunks
 from incparse.parser import Parser
 from incparse.text.spacing import sentence_from_words

@@ -9,9 +9,9 @@ from pathlib import Path
 from application_trials import Trial, ratio, report, systems
 from disfluent_data import json_lines
 
+from incparse.applications.channels.sources import BEAM
 from incparse.applications.compress import compress_parsed
 from incparse.applications.extract import best_trees
-from incparse.applications.channels.sources import BEAM
 from incparse.parser import Parser
 from incparse.text.tokenized import sentence_from_text
 from incparse.text.tokens import plain_form, tokenize

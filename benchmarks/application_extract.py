@@ -8,8 +8,8 @@ from pathlib import Path
 import carb
 from application_trials import Metric, Trial, ratio, report
 
-from incparse.applications.extract import extract
 from incparse.applications.calibration.tuning import store
+from incparse.applications.extract import extract
 from incparse.parser import Parser
 
 METRICS = [

@@ -7,9 +7,9 @@ import numpy as np
 from application_trials import Trial, ratio, report, score, systems, tune
 from disfluent_data import json_lines
 
-from incparse.applications.lattice import Weights
 from incparse.applications.channels.lists import offers_from_text
 from incparse.applications.channels.sources import CHANNEL_ALONE
+from incparse.applications.lattice import Weights
 from incparse.parser import Parser
 
 GRID = np.linspace(0, 1, 21), np.linspace(-10, 6, 17), np.linspace(-1, 1.8, 15)

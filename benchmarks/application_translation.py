@@ -11,10 +11,10 @@ import numpy as np
 from application_trials import Trial, best_weights, ratio, report, systems
 from disfluent_data import json_lines
 
-from incparse.applications.lattice import Weights
-from incparse.applications.channels.sources import CHANNEL_ALONE
-from incparse.applications.translation import translation
 from incparse.applications.calibration.tuning import store
+from incparse.applications.channels.sources import CHANNEL_ALONE
+from incparse.applications.lattice import Weights
+from incparse.applications.translation import translation
 from incparse.parser import Parser
 
 GRID = np.linspace(0.04, 1, 25), np.linspace(-2, 14, 17), np.linspace(0, 1.2, 7)

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
+from incparse.applications.calibration.tuning import store, weights_for
 from incparse.applications.channels.decoder import MARGIN, decode
+from incparse.applications.channels.sources import CHANNEL_ALONE, Model, source_of
 from incparse.applications.lattice import Result, Weights
 from incparse.applications.registry import TASKS
-from incparse.applications.channels.sources import CHANNEL_ALONE, Model, source_of
-from incparse.applications.calibration.tuning import store, weights_for
 from incparse.language.trigram_files import shipped_trigram
 from incparse.parser import Parser
 

@@ -16,8 +16,8 @@ from typing import Annotated
 import typer
 
 import incparse
-from incparse.applications.registry import TASKS
 from incparse.applications.calibration.tuning import results_for
+from incparse.applications.registry import TASKS
 from incparse.jobs.workers import limit_threads
 from incparse.locations import home
 

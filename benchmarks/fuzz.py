@@ -31,8 +31,7 @@ with atheris.instrument_imports(["incparse"], COMPILED, enable_loader_override=F
 
     tiny_parser()  # imports the network
     if "links" in sys.argv:
-        import incparse.ui.read.following
-        import incparse.ui.lessons.views  # noqa: F401
+        pass
 
 
 class Campaign:

@@ -18,8 +18,8 @@ from safetensors.torch import load_file
 from torch.nn.functional import cross_entropy, dropout
 
 import incparse
-from incparse.applications.channels.marks import EDGE, FORM_WIDTH, MARKS, MarkTagger, is_spoken
 from incparse.applications.calibration.tuning import assets
+from incparse.applications.channels.marks import EDGE, FORM_WIDTH, MARKS, MarkTagger, is_spoken
 from incparse.jobs.batching import chunks
 from incparse.jobs.workers import limit_threads
 from incparse.models.folder import WEIGHTS

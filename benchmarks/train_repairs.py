@@ -18,8 +18,8 @@ from disfluent_data import cleaned_pair, masc, questions
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
-from incparse.applications.channels.repairs import Utterance
 from incparse.applications.calibration.tuning import assets
+from incparse.applications.channels.repairs import Utterance
 from incparse.trees.tree import Tree
 
 RAREST, PENALTY = 5, 0.5  # a feature's least count, and the weight of its square in the loss

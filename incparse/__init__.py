@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from incparse.errors import InputError
-    from incparse.parser import Parser, load
     from incparse.models.constraints import Constraint
+    from incparse.parser import Parser, load
     from incparse.search.timeline import Timeline
     from incparse.text.sentences import split
 

@@ -8,17 +8,17 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
-from incparse.reranking.reranker import CANDIDATES, Reranker, read_weights, reranked_hash
 from incparse.errors import InputError
 from incparse.jobs.batching import chunks
 from incparse.jobs.parcels import NeededFolder
 from incparse.language.model import LanguageModel, log_probabilities
 from incparse.locations import RERANKED, shipped_folders
+from incparse.models.constraints import Constraint
 from incparse.models.devices import check_device
 from incparse.models.folder import PCFG, load_model, read_card
-from incparse.models.scorer import Scorer
-from incparse.models.constraints import Constraint
 from incparse.models.parses import Parse
+from incparse.models.scorer import Scorer
+from incparse.reranking.reranker import CANDIDATES, Reranker, read_weights, reranked_hash
 from incparse.search.timeline import Timeline
 from incparse.search.widths import NARROW, WIDE, checked_width
 from incparse.text.tokenized import Sentence, sentence_from_text
@@ -28,10 +28,10 @@ if TYPE_CHECKING:
     import nltk
     import pandas as pd
 
-    from incparse.models.pcfg.parser import Pcfg
     from incparse.figures.player import IllustratedTimeline
     from incparse.measures.frame import Source
     from incparse.models.network import Network
+    from incparse.models.pcfg.parser import Pcfg
     from incparse.search.beam import Constraints
 
 Result = TypeVar("Result")

@@ -6,9 +6,9 @@ from incparse.applications.registry import TASKS
 from incparse.ui.applications.inputs import typed_input
 from incparse.ui.applications.results import show_measured
 from incparse.ui.applications.views import show_choice, show_tuples
+from incparse.ui.page import open_page, shown_errors
 from incparse.ui.widgets.links import adopt_address
 from incparse.ui.widgets.models import choose_model
-from incparse.ui.page import open_page, shown_errors
 
 if open_page("Applications"):
     adopt_address({"model": str})

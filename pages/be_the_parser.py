@@ -5,8 +5,8 @@ import streamlit as st
 from incparse.classroom.lessons import read_lessons
 from incparse.text.tokenized import sentence_from_text
 from incparse.ui.be_the_parser.game import current_game, show_game, show_result
-from incparse.ui.widgets.models import choose_model
 from incparse.ui.page import open_page, shown_errors
+from incparse.ui.widgets.models import choose_model
 
 open_page("Be the parser")
 lessons, _ = read_lessons()

@@ -4,9 +4,9 @@ import streamlit as st
 
 from incparse.classroom.choosing import shared_ending
 from incparse.text.tokenized import sentence_from_text
+from incparse.ui.page import forget, open_page, plain, shown_errors
 from incparse.ui.widgets.links import adopt_address, read_link
 from incparse.ui.widgets.models import choose_beam, choose_model
-from incparse.ui.page import forget, open_page, plain, shown_errors
 from incparse.ui.widgets.player import Subject, show_pair
 from incparse.ui.widgets.sentences import choose_word
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from incparse.ui.widgets.models import choose_model
 from incparse.ui.page import open_page
+from incparse.ui.widgets.models import choose_model
 
 open_page("Grammar")
 st.title("Grammar")

@@ -6,9 +6,9 @@ import streamlit as st
 
 from incparse.figures.script import Detail
 from incparse.ui.lessons.views import choose_example, choose_lesson, show_findings, show_grammars
+from incparse.ui.page import open_page, shown_errors
 from incparse.ui.widgets.links import adopt_address
 from incparse.ui.widgets.models import choose_beam, choose_model
-from incparse.ui.page import open_page, shown_errors
 from incparse.ui.widgets.player import Subject, show_subject
 
 if open_page("Lessons"):

@@ -3,9 +3,9 @@
 import streamlit as st
 
 from incparse.ui.measures import measuring
-from incparse.ui.widgets.models import choose_beam, choose_model
 from incparse.ui.page import open_page, shown_errors
 from incparse.ui.serving.turns import turn
+from incparse.ui.widgets.models import choose_beam, choose_model
 
 open_page("Measures")
 st.title("Measures")

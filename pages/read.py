@@ -2,10 +2,10 @@
 
 import streamlit as st
 
+from incparse.ui.page import open_page, shown_errors
 from incparse.ui.read.following import follow_menu, followed_tree
 from incparse.ui.widgets.links import adopt_address
 from incparse.ui.widgets.models import choose_beam, choose_model
-from incparse.ui.page import open_page, shown_errors
 from incparse.ui.widgets.player import Subject, show_subject
 from incparse.ui.widgets.sentences import chosen_sentence, examples, set_text, text_box
 

@@ -56,13 +56,13 @@ def reranking():
 def small_settings():
     """A generative network that trains in seconds."""
     return {
-    "form_width": 8,
-    "clue_width": 4,
-    "lstm_width": 8,
-    "subtree_width": 6,
-    "node_width": 10,
-    "path_width": 4,
-}
+        "form_width": 8,
+        "clue_width": 4,
+        "lstm_width": 8,
+        "subtree_width": 6,
+        "node_width": 10,
+        "path_width": 4,
+    }
 
 
 class Outcome(NamedTuple):

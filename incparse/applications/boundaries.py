@@ -2,9 +2,16 @@
 
 from collections.abc import Iterator, Sequence
 
-from incparse.applications.lattice import Arc, Lattice, Result, Weights
-from incparse.applications.channels.marks import MARKS, STOPS, Guess, is_spoken, mark_tagger, recased
+from incparse.applications.channels.marks import (
+    MARKS,
+    STOPS,
+    Guess,
+    is_spoken,
+    mark_tagger,
+    recased,
+)
 from incparse.applications.channels.sources import BEAM, Inputs, Model, decode_task, each_input
+from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.errors import InputError
 from incparse.language.model import END
 from incparse.language.trigram import Trigram

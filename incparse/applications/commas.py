@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.applications.channels.marks import MARKS, Guess, mark_tagger
 from incparse.applications.channels.sources import (
     BEAM,
@@ -13,6 +12,7 @@ from incparse.applications.channels.sources import (
     each_input,
     sentence_tokens,
 )
+from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.language.model import END
 from incparse.text.tokens import Token
 

@@ -12,13 +12,13 @@ from math import ceil, isfinite
 import numpy as np
 
 from incparse.applications.channels.decoder import decode
+from incparse.applications.channels.sources import BEAM, Inputs, Model, each_input, source_of
 from incparse.applications.compression.deletions import shortenings, typed_words
+from incparse.applications.compression.optionality import shipped_optionality
+from incparse.applications.compression.remainder import kept_marks, written
 from incparse.applications.extract import best_trees
 from incparse.applications.lattice import Lattice, Result, Weights, lattice_from_candidates
-from incparse.applications.compression.optionality import shipped_optionality
 from incparse.applications.rules.phrases import phrase_from_tree
-from incparse.applications.compression.remainder import kept_marks, written
-from incparse.applications.channels.sources import BEAM, Inputs, Model, each_input, source_of
 from incparse.errors import InputError
 from incparse.language.perplexity import token_log_probabilities
 from incparse.text.tokenized import Sentence, sentence_from_text

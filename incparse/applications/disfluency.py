@@ -10,7 +10,6 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from incparse.applications.channels.decoder import decode
-from incparse.applications.lattice import BACK, TRY, Arc, Lattice, Result, Weights
 from incparse.applications.channels.repairs import Stretch, Utterance, log_odds
 from incparse.applications.channels.sources import (
     BEAM,
@@ -21,6 +20,7 @@ from incparse.applications.channels.sources import (
     rarity,
     sentence_tokens,
 )
+from incparse.applications.lattice import BACK, TRY, Arc, Lattice, Result, Weights
 from incparse.language.model import END
 from incparse.text.tokens import check_length, tokenize
 

@@ -6,9 +6,9 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+from incparse.applications.channels.sources import BEAM, Inputs, each_input
 from incparse.applications.rules.noun_phrases import Words
 from incparse.applications.rules.predicates import predications
-from incparse.applications.channels.sources import BEAM, Inputs, each_input
 from incparse.errors import InputError
 from incparse.search.beam import Parse
 from incparse.text.tokenized import Sentence, sentence_from_text

@@ -4,10 +4,24 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from operator import attrgetter
 
-from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.applications.channels.lists import MOST_CANDIDATES, Offer, offers_from_text
-from incparse.applications.channels.marks import MARKS, STOPS, Guess, is_spoken, mark_tagger, recased
-from incparse.applications.channels.sources import BEAM, Inputs, Model, decode_task, each_input, rarity
+from incparse.applications.channels.marks import (
+    MARKS,
+    STOPS,
+    Guess,
+    is_spoken,
+    mark_tagger,
+    recased,
+)
+from incparse.applications.channels.sources import (
+    BEAM,
+    Inputs,
+    Model,
+    decode_task,
+    each_input,
+    rarity,
+)
+from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.text.tokens import tokenize
 
 

@@ -8,7 +8,6 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.applications.channels.lists import MOST_CANDIDATES, Offer, offers_from_text
 from incparse.applications.channels.sources import (
     BEAM,
@@ -19,6 +18,7 @@ from incparse.applications.channels.sources import (
     rarity,
     source_tokens,
 )
+from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.text.tokens import plain_form
 
 Grams = Counter[str | tuple[str, str]]

@@ -5,15 +5,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from incparse.reranking.reasons import Reason, reasons_between
-from incparse.reranking.reranker import Reranker
 from incparse.figures.captions import contrast_of_trees, gist, place_named, share
 from incparse.figures.figure import differing_spans
 from incparse.figures.script import verdict
 from incparse.measures.trail import trail_of
+from incparse.models.parses import Parse
 from incparse.models.scorer import Scorer
 from incparse.parser import Parser
-from incparse.models.parses import Parse
+from incparse.reranking.reasons import Reason, reasons_between
+from incparse.reranking.reranker import Reranker
 from incparse.search.timeline import Timeline
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Span, Tree

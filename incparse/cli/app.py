@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from incparse.ui.serving.memory import keep_one_heap
 from incparse.jobs.workers import limit_threads
 from incparse.locations import home
+from incparse.ui.serving.memory import keep_one_heap
 
 
 def app(

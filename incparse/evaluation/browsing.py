@@ -9,7 +9,6 @@ import pandas as pd
 
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.report import label_confusions, length_band, report, tag_confusions
-from incparse.progress import may_pause
 from incparse.text.tokens import plain_form
 
 Topic = tuple[str, ...]  # such as ("genre", "fiction") or ("phrases", "NP", "VP")
@@ -35,7 +34,6 @@ class Inspection:
         self.places: dict[Topic, list[int]] = defaultdict(list)  # once for each instance
         rows = []
         for place, case in enumerate(run.cases):
-            may_pause()
             for topic in _topics(case):
                 self.places[topic].append(place)
             rows.append(_row(case))

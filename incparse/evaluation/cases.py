@@ -12,7 +12,6 @@ from incparse.evaluation.mistakes import Mistake, mistakes
 from incparse.evaluation.parseval import Tally, tally
 from incparse.evaluation.ranks import WordRank
 from incparse.inputs.decoding import text_from_bytes
-from incparse.progress import may_pause
 from incparse.locations import home
 from incparse.text.tokens import MAX_TOKENS, plain_form
 from incparse.trees.brackets import Malformed, tree_from_string, trees_from_text
@@ -138,7 +137,6 @@ def with_parses(run: Run, file: str, content: bytes) -> Run:
 
 
 def _with_parse(case: Case, parse: Tree | None) -> Case:
-    may_pause()
     bare = case.unparsed()
     if parse is None:
         return replace(bare, failure="no parse")

@@ -5,7 +5,6 @@ import numpy as np
 from incparse.errors import InputError
 from incparse.evaluation.cases import Run
 from incparse.evaluation.report import GROUPINGS, Row, groups, mistake_rows
-from incparse.progress import may_pause
 
 RESAMPLES = 2_000
 FEWEST_SENTENCES = 20  # with fewer, a bootstrap interval is too narrow, so none is given
@@ -85,7 +84,6 @@ def _interval(counts: np.ndarray) -> list[float]:
 
 
 def _difference(counts: np.ndarray) -> Row:
-    may_pause()
     low, high = _interval(counts) if len(counts) >= FEWEST_SENTENCES else [None, None]
     first, second = _f1(counts.sum(axis=0)).tolist()
     advantage = _advantages(counts)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import Any, Protocol
 
-from incparse.reranking.reranker import CANDIDATES
 from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.pursuit import Pursuit
@@ -14,9 +13,10 @@ from incparse.evaluation.saving import case_from_json
 from incparse.grammar.steps import steps_from_tree
 from incparse.jobs.resuming import IN_THIS_PROCESS, Job
 from incparse.locations import RERANKED
-from incparse.models.scorer import Scorer
-from incparse.search.beam import Constraints, Parse, best_parses, search_batches
 from incparse.models.constraints import given_tags
+from incparse.models.scorer import Scorer
+from incparse.reranking.reranker import CANDIDATES
+from incparse.search.beam import Constraints, Parse, best_parses, search_batches
 from incparse.search.following import follow
 from incparse.text.tokenized import Sentence, sentence_from_tokens
 

@@ -10,7 +10,6 @@ from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.causes import Cause, FirstError
 from incparse.evaluation.ranks import WordRank
 from incparse.inputs.decoding import values_from_json
-from incparse.progress import may_pause
 from incparse.text.tokens import MAX_TOKENS
 
 FORMAT = "incparse run 1"
@@ -66,7 +65,6 @@ def _count(value: Any) -> int:
 
 
 def case_from_json(saved: dict[str, Any]) -> Case:
-    may_pause()
     error = saved["first_error"]
     if error is not None:
         cause, word, rank, parted, wrong_anchor, search_error = error

@@ -8,7 +8,6 @@ from pathlib import PurePosixPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from incparse.errors import InputError
-from incparse.progress import may_pause
 
 MAX_UNPACKED_MB = 200
 ZIPPED = (".zip", ".xlsx", ".xlsm")
@@ -51,7 +50,6 @@ class _Metered(BytesIO):
         self._room = _MOST_READINGS * len(content) + 1_000_000
 
     def read(self, size: int | None = -1, /) -> bytes:
-        may_pause()
         piece = super().read(size)
         self._room -= len(piece)
         if self._room < 0:
@@ -86,7 +84,6 @@ def _unpacked(
     if sum(member.file_size for member in members) > MAX_UNPACKED_MB * 1_000_000:
         raise InputError(f"{file} unpacks to over {MAX_UNPACKED_MB} MB; {advice}")
     for member in members:
-        may_pause()
         if member.compress_type not in (ZIP_STORED, ZIP_DEFLATED):
             raise InputError(f"{file} is not compressed in the usual way (deflate); {advice}")
         with archive.open(member) as packed:

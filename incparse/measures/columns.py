@@ -4,7 +4,6 @@ from collections.abc import Callable, Sequence
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-from incparse.progress import may_pause
 from incparse.measures import beliefs
 from incparse.measures.depths import depths
 from incparse.measures.readings import Reading, readings_over_time, sources
@@ -51,7 +50,6 @@ def token_measures(timeline: Timeline, language_model_weight: float = 0) -> list
     moments, readings = timeline.moments, readings_over_time(timeline)
     tokens = []
     for position, depth in enumerate(depths(timeline.best.root)):
-        may_pause()
         moment, following = moments[position : position + 2]
         previous, earlier = (
             (moments[position - 1], readings[position - 1]) if position else (None, [])

@@ -8,7 +8,6 @@ from typing import BinaryIO, TextIO
 
 from incparse.errors import InputError
 from incparse.inputs.decoding import printable
-from incparse.progress import may_pause
 from incparse.measures.columns import Value
 from incparse.tables.workbooks import XLSX_ROWS
 
@@ -47,7 +46,6 @@ def write_workbook(file: BinaryIO, header: Sequence[str], rows: Rows) -> None:
         return text
 
     for number, row in enumerate(chain([header], rows), 1):
-        may_pause()
         if number > XLSX_ROWS:
             raise InputError(f"A workbook holds at most {XLSX_ROWS:,} rows; write CSV instead.")
         sheet.append([cell(value) for value in row])

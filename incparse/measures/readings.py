@@ -10,7 +10,6 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
-from incparse.progress import may_pause
 from incparse.trees.tree import Label, Tree
 
 if TYPE_CHECKING:
@@ -69,7 +68,6 @@ class Readings:
 
     def of(self, beam: Sequence[Hypothesis]) -> list[Reading]:
         """The beam's readings, most probable first."""
-        may_pause()
         groups: dict[Key, list[int]] = {}
         for place, hypothesis in enumerate(beam):
             groups.setdefault(self.key(hypothesis.root), []).append(place)

@@ -4,9 +4,9 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
+from incparse.models.parses import Parse
 from incparse.reranking.features import OUTSIDE
 from incparse.reranking.reranker import FIRST_STAGE, SECOND_OPINION, Reranker
-from incparse.models.parses import Parse
 
 # By family, each kind of feature with places for its values. `:w` marks a word, `:t` a tag.
 WORDINGS = {

@@ -13,14 +13,14 @@ from typing import Protocol
 
 import numpy as np
 
-from incparse.reranking.features import Surface, features_at
-from incparse.reranking.sites import differing_sites
 from incparse.errors import InputError
 from incparse.inputs.decoding import bytes_from_xz
 from incparse.jobs.files import whole_file
 from incparse.locations import RERANKER
 from incparse.models.folder import DAMAGE, Card, compact_json, damaged
 from incparse.models.parses import Parse
+from incparse.reranking.features import Surface, features_at
+from incparse.reranking.sites import differing_sites
 from incparse.trees.tree import Tree
 
 FORMAT_VERSION = 1

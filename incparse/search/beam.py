@@ -12,12 +12,12 @@ from incparse.grammar.frontiers import Forests, Frontiers, Moves
 from incparse.grammar.steps import ConnectionPath, Step, tree_from_steps
 from incparse.grammar.universe import NONE, Shapes, Universe, is_wrap_only, label_of
 from incparse.jobs.batching import alike_batches
-from incparse.progress import may_pause
-from incparse.models.scorer import Attachments, Prediction, Scorer, States
-from incparse.search import pruning
 from incparse.models.constraints import Constraint
-from incparse.search.expectation import FALLBACK_COST, Expectation, expect
 from incparse.models.parses import Parse as Parse
+from incparse.models.scorer import Attachments, Prediction, Scorer, States
+from incparse.progress import may_pause
+from incparse.search import pruning
+from incparse.search.expectation import FALLBACK_COST, Expectation, expect
 from incparse.text.tokenized import Sentence
 from incparse.trees.cleaning import UNKNOWN_PHRASE
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from incparse.grammar.frontiers import Frontiers
-from incparse.models.scorer import Prediction
 from incparse.models.constraints import Constraint
+from incparse.models.scorer import Prediction
 
 FALLBACK_COST = 30 * float(np.log(2))  # 30 bits, in nats
 

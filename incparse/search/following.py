@@ -8,8 +8,8 @@ import torch
 
 from incparse.grammar.frontiers import Moves
 from incparse.grammar.steps import END, Step
-from incparse.progress import may_pause
 from incparse.models.scorer import Prediction, Scorer
+from incparse.progress import may_pause
 from incparse.search.beam import Beams, Constraints, start
 from incparse.search.expectation import FALLBACK_COST, Expectation, expect
 from incparse.search.recording import score_forests

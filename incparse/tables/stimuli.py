@@ -12,8 +12,6 @@ from typing import BinaryIO
 
 from incparse.errors import InputError
 from incparse.tables import table as tables
-from incparse.text.abbreviations import word_set
-from incparse.text.sentences import sentences_from_lines, split
 from incparse.tables.stimulus import (
     Layout,
     Stimuli,
@@ -25,6 +23,8 @@ from incparse.tables.syntaxgym import read_suite
 from incparse.tables.table import Row, Table, column_key
 from incparse.tables.word_rows import stimuli_from_word_rows
 from incparse.tables.workbooks import workbook_rows
+from incparse.text.abbreviations import word_set
+from incparse.text.sentences import sentences_from_lines, split
 
 _SENTENCE_NAMES = word_set("sentence sentences stimulus stimuli stim text")
 _WORD_NAMES = word_set("word words token")

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from incparse.errors import InputError
-from incparse.progress import may_pause
 from incparse.text.tokens import check_length, split_at_spaces, tokenize
 
 Cells = tuple[str, ...]
@@ -70,7 +69,6 @@ def stimulus_from_regions(
 ) -> Stimulus:
     sentence, regions = "", []
     for content in contents:
-        may_pause()
         if sentence and content and _needs_space(sentence, content):
             sentence += " "
         regions.append(Part(len(sentence), len(sentence) + len(content), cells))

@@ -8,7 +8,6 @@ from itertools import chain, islice
 from typing import NamedTuple
 
 from incparse.errors import InputError
-from incparse.progress import may_pause
 from incparse.tables.stimulus import NOT_UTF8, Cells
 
 SAMPLE_ROWS = 200
@@ -140,7 +139,6 @@ def table_from_rows(rows: Iterable[Row], file: str, names: Collection[str]) -> T
 
 
 def _is_filled(row: Row) -> bool:
-    may_pause()
     return any(cell.strip() for cell in row.cells)
 
 

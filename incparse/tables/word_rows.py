@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from incparse.text.abbreviations import word_set
-from incparse.text.sentences import sentence_lengths
 from incparse.tables.stimulus import Part, Stimuli, Stimulus, problem_with
 from incparse.tables.table import Row, Table, column_key
+from incparse.text.abbreviations import word_set
+from incparse.text.sentences import sentence_lengths
 
 _SENTENCE_IDS = word_set(
     "sentence sent sentenceid sentid sentencenumber sentencenum sentnum sentenceindex sentenceno"

@@ -6,8 +6,8 @@ from datetime import datetime, time
 from typing import Any, BinaryIO
 
 from incparse.errors import InputError
-from incparse.tables.table import MAX_COLUMNS, Row
 from incparse.inputs.archives import uncompressed
+from incparse.tables.table import MAX_COLUMNS, Row
 
 MAX_SHEETS = 100
 XLSX_ROWS, _XLSX_CHARACTERS = 1_048_576, 32_767  # Excel's limits on a sheet and on a cell

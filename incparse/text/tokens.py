@@ -12,8 +12,8 @@ from typing import NamedTuple
 import regex
 
 from incparse.errors import InputError
-from incparse.text.caching import cached_by_word
 from incparse.text.abbreviations import is_abbreviation, word_set
+from incparse.text.caching import cached_by_word
 from incparse.trees.tree import unescape
 
 MAX_WORDS = 1000

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from incparse.errors import InputError
 from incparse.models.pcfg.choices import Symbols, choices_from_trees, form_of
 from incparse.models.pcfg.lexicon import TagCounts
 from incparse.models.pcfg.smoothing import Tallies, summed, tallies_from_choices
-from incparse.errors import InputError
 from incparse.text.tokens import plain_form
 from incparse.trees.tree import Label, Tree
 

@@ -13,10 +13,6 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Protocol
 
-from incparse.models.pcfg.choices import Symbols
-from incparse.models.pcfg.parser import Pcfg, threshold_at
-from incparse.reranking.reranker import CANDIDATES, Adviser, save_weights
-from incparse.models.pcfg.store import save_pcfg, shipped_pcfg
 from incparse.errors import InputError
 from incparse.evaluation.cases import evenly_spaced
 from incparse.jobs.batching import chunks
@@ -24,6 +20,10 @@ from incparse.jobs.workers import ordered_map
 from incparse.locations import RERANKER
 from incparse.models.folder import PCFG, Card
 from incparse.models.parses import Parse
+from incparse.models.pcfg.choices import Symbols
+from incparse.models.pcfg.parser import Pcfg, threshold_at
+from incparse.models.pcfg.store import save_pcfg, shipped_pcfg
+from incparse.reranking.reranker import CANDIDATES, Adviser, save_weights
 from incparse.search.widths import checked_width
 from incparse.text.tokenized import Sentence, sentence_from_tokens
 from incparse.training import counting, reranking

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from incparse.models.encoders.pretrained import pretrained
 from incparse.models.generative.forms import describe
 from incparse.models.generative.reader import BOUNDARY
 from incparse.models.generative.words import BLOCK, UNKNOWN, singles_among
 from incparse.models.network import low_precision
-from incparse.models.encoders.pretrained import pretrained
 from incparse.training.loop import batches_by_length
 from incparse.trees.tree import Label
 

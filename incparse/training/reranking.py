@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 from scipy import optimize, sparse
 
+from incparse.evaluation.parseval import brackets
+from incparse.models.parses import Parse
 from incparse.reranking.features import Surface, features_at
 from incparse.reranking.reranker import FIRST_STAGE, SECOND_OPINION, Adviser, list_scores
 from incparse.reranking.sites import differing_sites
-from incparse.evaluation.parseval import brackets
-from incparse.models.parses import Parse
 from incparse.trees.tree import Tree
 
 SETTINGS = {"lists": 15_000, "longest": 40, "beam": 50, "variance": 0.03}

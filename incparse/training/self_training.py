@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Protocol
 
 from incparse.errors import InputError
-from incparse.jobs.batching import chunks
 from incparse.inputs.folders import files_under
+from incparse.jobs.batching import chunks
 from incparse.jobs.resuming import kept_files
 from incparse.jobs.workers import Workers
 from incparse.models.folder import Card

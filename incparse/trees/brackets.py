@@ -6,7 +6,6 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from incparse.errors import InputError
-from incparse.progress import may_pause
 from incparse.trees.tree import Tree, unescape
 
 MAX_DEPTH = 5_000
@@ -44,10 +43,8 @@ def trees_from_text(text: str, file: str) -> Iterator[tuple[int, Tree] | Malform
         trees = []
         try:
             for tree in _trees(block):
-                may_pause()
                 trees.append(tree)
         except InputError as error:
-            may_pause()
             yield Malformed(file, line, str(error))
         else:
             yield from ((line, tree) for tree in trees)

@@ -13,8 +13,8 @@ from urllib.parse import quote
 from urllib.request import urlopen
 
 from incparse.errors import InputError
-from incparse.jobs.files import whole_file
 from incparse.inputs.archives import files_in_zip
+from incparse.jobs.files import whole_file
 from incparse.trees.manifest import CORPORA, SPLITS, Listing, manifest
 
 _TIMEOUT = 30  # seconds

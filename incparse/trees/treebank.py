@@ -7,10 +7,9 @@ from pathlib import Path
 from typing import NamedTuple
 
 from incparse.errors import InputError
+from incparse.inputs.archives import files_in_zip
 from incparse.inputs.decoding import printable, text_from_bytes
 from incparse.inputs.folders import files_under
-from incparse.progress import may_pause
-from incparse.inputs.archives import files_in_zip
 from incparse.trees.brackets import Malformed, trees_from_text
 from incparse.trees.cleaning import clean
 from incparse.trees.tree import Tree
@@ -44,7 +43,6 @@ class Treebank:
             return
         self.hashes[file] = sha256(content).hexdigest()
         for item in trees_from_text(text_from_bytes(content, file), file):
-            may_pause()
             if isinstance(item, Malformed):
                 self.malformed.append(item)
             elif tree := clean(item[1]):

@@ -9,14 +9,14 @@ from hypothesis import strategies as st
 
 import incparse
 from incparse.applications.boundaries import MOST_WORDS, boundaries
+from incparse.applications.calibration.tuning import results_for, weights_for
+from incparse.applications.channels.lists import Offer, lists_from_lines, offers_from_text
 from incparse.applications.commas import commas
 from incparse.applications.disfluency import disfluency
 from incparse.applications.lattice import Weights
-from incparse.applications.channels.lists import Offer, lists_from_lines, offers_from_text
 from incparse.applications.registry import TASKS
 from incparse.applications.speech import speech
 from incparse.applications.translation import translation
-from incparse.applications.calibration.tuning import results_for, weights_for
 from incparse.language.trigram_files import shipped_trigram
 
 CHANNEL_TASKS = ("speech", "translation", "disfluency", "commas", "boundaries")

@@ -10,9 +10,13 @@ from hypothesis import strategies as st
 import incparse
 from incparse.applications.compress import compress, compress_parsed
 from incparse.applications.compression.deletions import shortenings
-from incparse.applications.compression.optionality import count_optionality, dependents, shipped_optionality
-from incparse.applications.rules.phrases import phrase_from_tree
+from incparse.applications.compression.optionality import (
+    count_optionality,
+    dependents,
+    shipped_optionality,
+)
 from incparse.applications.compression.remainder import written
+from incparse.applications.rules.phrases import phrase_from_tree
 from incparse.errors import InputError
 from incparse.language.trigram_files import shipped_trigram
 from incparse.text.tokenized import respaced, sentence_from_text, sentence_from_tokens

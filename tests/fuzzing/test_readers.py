@@ -19,12 +19,12 @@ from incparse.errors import InputError
 from incparse.evaluation.mistakes import mistakes
 from incparse.evaluation.saving import run_from_json
 from incparse.figures.figure import tree_figure
+from incparse.inputs import archives
 from incparse.measures.export import write_workbook
 from incparse.measures.reading_times import numbers, read_times
 from incparse.tables.stimuli import read_stimuli
 from incparse.tables.stimulus import Layout
 from incparse.tables.syntaxgym import read_suite
-from incparse.inputs import archives
 from incparse.trees.brackets import tree_from_string
 from incparse.trees.tree import Tree
 from incparse.trees.treebank import read_treebank, treebank_from_contents

@@ -7,11 +7,11 @@ import pytest
 from scipy.optimize import approx_fprime
 
 import incparse
+from incparse.models.parses import Parse
 from incparse.reranking.features import Surface, features_at
 from incparse.reranking.reasons import WORDINGS, points_by_family, reasons_between
 from incparse.reranking.reranker import FIRST_STAGE, Reranker
 from incparse.reranking.sites import differing_sites
-from incparse.models.parses import Parse
 from incparse.text.tokenized import sentence_from_text
 from incparse.training.reranking import example_from, fitted_weights, gathered, loss
 from incparse.trees.brackets import tree_from_string

@@ -8,8 +8,8 @@ from hypothesis import strategies as st
 
 from incparse.grammar.steps import Grammar, steps_from_tree
 from incparse.grammar.universe import universe_from_trees
-from incparse.search.beam import best_parses
 from incparse.models.constraints import Constraint, given_tags
+from incparse.search.beam import best_parses
 from incparse.search.expectation import FALLBACK_COST
 from incparse.search.following import follow, options
 from incparse.search.recording import record

@@ -2,9 +2,9 @@ import pytest
 from playwright.sync_api import expect
 
 import incparse
-from incparse.applications.registry import TASKS
 from incparse.applications.calibration.tuning import results_for
 from incparse.applications.calibration.verdicts import doubts, rows_with
+from incparse.applications.registry import TASKS
 from incparse.language.trigram_files import shipped_trigram
 from tests.ui.controls import choose
 from tests.ui.serving import settle

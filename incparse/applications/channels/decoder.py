@@ -19,8 +19,8 @@ from zlib import crc32
 
 from incparse.applications.lattice import BACK, TRY, Arc, Candidate, Lattice, Result, Weights
 from incparse.jobs.batching import chunks
-from incparse.progress import may_pause
 from incparse.language.model import END, Foreseeing, LanguageModel, Prefix, Remembering
+from incparse.progress import may_pause
 
 WIDTH, COUNT, MARGIN = 6, 10, 6.0
 _PREFIXES_AT_ONCE = 400

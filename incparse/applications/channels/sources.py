@@ -8,11 +8,11 @@ from itertools import accumulate, chain, groupby
 from math import log
 from typing import Any, NamedTuple, Protocol, runtime_checkable
 
+from incparse.applications.calibration.tuning import weights_for
 from incparse.applications.channels.decoder import COUNT, MARGIN, decode
 from incparse.applications.lattice import Lattice, Result, Weights
-from incparse.applications.calibration.tuning import weights_for
-from incparse.text.caching import cached_by_word
 from incparse.language.model import END, LanguageModel
+from incparse.text.caching import cached_by_word
 from incparse.text.sentences import sentence_lengths
 from incparse.text.tokens import Token, check_length, split_at_spaces, tokenize
 

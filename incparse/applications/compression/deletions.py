@@ -10,7 +10,12 @@ from heapq import nlargest
 from math import log
 from typing import NamedTuple
 
-from incparse.applications.compression.optionality import COMPLEMENT, Dependent, Optionality, dependents
+from incparse.applications.compression.optionality import (
+    COMPLEMENT,
+    Dependent,
+    Optionality,
+    dependents,
+)
 from incparse.applications.rules.phrases import CLAUSES, PUNCTUATION, Phrase
 from incparse.text.abbreviations import word_set
 from incparse.text.tokenized import Sentence

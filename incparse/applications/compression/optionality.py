@@ -13,8 +13,8 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from incparse.applications.rules.phrases import PUNCTUATION, Phrase, phrase_from_tree
 from incparse.applications.calibration.tuning import assets
+from incparse.applications.rules.phrases import PUNCTUATION, Phrase, phrase_from_tree
 from incparse.trees.tree import Tree
 
 COMPLEMENT = "complement"

@@ -5,8 +5,20 @@ from itertools import islice, pairwise, product, takewhile
 from typing import NamedTuple
 
 from incparse.applications.rules.noun_phrases import Words, appositions, conjuncts, words_of
-from incparse.applications.rules.phrases import CLAUSES, PUNCTUATION, VERBS, Phrase, phrase_from_tree
-from incparse.applications.rules.subjects import Construction, Subject, gap_filler, possessed, subject_of
+from incparse.applications.rules.phrases import (
+    CLAUSES,
+    PUNCTUATION,
+    VERBS,
+    Phrase,
+    phrase_from_tree,
+)
+from incparse.applications.rules.subjects import (
+    Construction,
+    Subject,
+    gap_filler,
+    possessed,
+    subject_of,
+)
 from incparse.text.abbreviations import word_set
 from incparse.trees.tree import Tree
 

@@ -11,11 +11,11 @@ import torch
 from torch import Tensor, nn
 
 from incparse.jobs.batching import alike_batches, chunks
+from incparse.models.encoders.pretrained import pretrained
 from incparse.models.generative.pieces import Past, longer, read
 from incparse.models.generative.reader import BOUNDARY
 from incparse.models.generative.tuning import lower_layers
 from incparse.models.layers import array, linear_from, rows_of
-from incparse.models.encoders.pretrained import pretrained
 from incparse.text.spacing import Spacing
 from incparse.text.tokenized import Sentence, respaced
 

@@ -9,7 +9,6 @@ import torch
 from torch import Tensor
 
 from incparse.jobs.batching import chunks
-from incparse.progress import may_pause
 
 _PIECES_AT_ONCE = 96
 
@@ -40,7 +39,6 @@ def read(network: Any, pasts: Iterable[Past]) -> list[Piece]:
         piece: past[:end] for past in pasts for end, piece in enumerate(past, 1) if piece.unread
     }
     for batch in chunks(unread.values(), lambda _: 1, _PIECES_AT_ONCE):
-        may_pause()
         _read_last_pieces(network, batch)
     return list(unread)
 

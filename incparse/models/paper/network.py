@@ -15,8 +15,8 @@ from incparse.grammar.steps import Grammar
 from incparse.grammar.universe import NONE, Universe
 from incparse.models.network import Network, Settings, Vocabulary
 from incparse.models.paper.recursive import Paths, RecursiveNetwork, Spines, nodes_from_tree
-from incparse.models.scorer import Attachments, Prediction
 from incparse.models.paper.tagger import Tagger
+from incparse.models.scorer import Attachments, Prediction
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
 

@@ -5,6 +5,9 @@ from itertools import islice
 
 import numpy as np
 
+from incparse.errors import InputError
+from incparse.models.constraints import Constraint
+from incparse.models.parses import Parse
 from incparse.models.pcfg.choices import Symbols, choices_from_trees
 from incparse.models.pcfg.coarse import coarse_grammar
 from incparse.models.pcfg.fine import fine_chart
@@ -12,10 +15,7 @@ from incparse.models.pcfg.kbest import Hypergraph, best_trees
 from incparse.models.pcfg.lexicon import Lexicon, TagCounts
 from incparse.models.pcfg.outlook import outlook_of
 from incparse.models.pcfg.smoothing import Tallies, sum_of_logs, table_from_tallies
-from incparse.errors import InputError
 from incparse.progress import may_pause
-from incparse.models.constraints import Constraint
-from incparse.models.parses import Parse
 from incparse.text.tokenized import Sentence
 from incparse.trees.cleaning import UNKNOWN_PHRASE
 from incparse.trees.tree import Label, Tree

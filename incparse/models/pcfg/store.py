@@ -9,10 +9,6 @@ import numpy as np
 from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
-from incparse.models.pcfg.choices import Choice, Symbols
-from incparse.models.pcfg.lexicon import TagCounts
-from incparse.models.pcfg.parser import Pcfg
-from incparse.models.pcfg.smoothing import DISTRIBUTIONS, Tallies, Tally
 from incparse.inputs.decoding import bytes_from_xz
 from incparse.locations import shipped_parsers
 from incparse.models.folder import (
@@ -24,6 +20,10 @@ from incparse.models.folder import (
     damaged,
     write_folder,
 )
+from incparse.models.pcfg.choices import Choice, Symbols
+from incparse.models.pcfg.lexicon import TagCounts
+from incparse.models.pcfg.parser import Pcfg
+from incparse.models.pcfg.smoothing import DISTRIBUTIONS, Tallies, Tally
 
 VOCABULARY, COUNTS = "vocabulary.json.xz", "counts.safetensors.xz"
 

@@ -12,8 +12,8 @@ import torch
 from torch import Tensor, nn
 
 from incparse.jobs.batching import alike_batches
-from incparse.models.network import Network, Settings, Vocabulary, low_precision
 from incparse.models.encoders.pretrained import pretrained
+from incparse.models.network import Network, Settings, Vocabulary, low_precision
 from incparse.text.tokens import plain_form
 from incparse.trees.tree import Tree
 

@@ -10,9 +10,9 @@ from incparse.applications.registry import Task
 from incparse.errors import InputError
 from incparse.locations import home
 from incparse.text.tokens import MAX_CHARACTERS, tokenize
-from incparse.ui.widgets.models import SERVED_TOKENS
 from incparse.ui.page import plain
 from incparse.ui.serving.turns import check_served
+from incparse.ui.widgets.models import SERVED_TOKENS
 
 
 @cache

@@ -7,19 +7,19 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
+from incparse.applications.calibration.tuning import weights_for
 from incparse.applications.lattice import Candidate, Result, Weights
 from incparse.applications.registry import TASKS, Task
-from incparse.applications.calibration.tuning import weights_for
 from incparse.search.widths import WIDE
 from incparse.text.sentences import split
 from incparse.text.tokenized import respaced, sentence_from_text
 from incparse.trees.tree import Tree
 from incparse.ui.applications.tables import Cell, Marked, marked, show_listing
+from incparse.ui.page import plain
+from incparse.ui.serving.turns import turn
 from incparse.ui.widgets.figures import show_tree
 from incparse.ui.widgets.links import read_link
 from incparse.ui.widgets.models import affordable_beam, load_parser
-from incparse.ui.page import plain
-from incparse.ui.serving.turns import turn
 
 if TYPE_CHECKING:
     from incparse.applications.extract import Extraction

@@ -13,11 +13,11 @@ from incparse.figures.figure import LONGEST_STRIP, differing_spans
 from incparse.search.widths import WIDE
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
+from incparse.ui.page import plain
+from incparse.ui.serving.turns import turn
 from incparse.ui.widgets.figures import show_tree
 from incparse.ui.widgets.models import load_parser, read
-from incparse.ui.page import plain
 from incparse.ui.widgets.player import mount
-from incparse.ui.serving.turns import turn
 
 if TYPE_CHECKING:
     from incparse.classroom.game import Game

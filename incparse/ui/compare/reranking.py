@@ -5,20 +5,20 @@ from __future__ import annotations
 import pandas as pd
 import streamlit as st
 
-from incparse.reranking.reasons import Reason, points_by_family
 from incparse.classroom.hindsight import Reranking, difference, reranking_of, what_hindsight_buys
 from incparse.figures.captions import share
 from incparse.figures.figure import differing_spans
 from incparse.locations import RERANKED, shipped_parsers
 from incparse.models.folder import PCFG
+from incparse.reranking.reasons import Reason, points_by_family
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
+from incparse.ui.page import plain
+from incparse.ui.serving.turns import check_served, turn
 from incparse.ui.widgets.figures import show_tree
 from incparse.ui.widgets.links import read_link
 from incparse.ui.widgets.models import load_parser, read
-from incparse.ui.page import plain
 from incparse.ui.widgets.score_tables import show_table
-from incparse.ui.serving.turns import check_served, turn
 
 SERVED_TOKENS = 60
 _ROWS, _FEATURES = 7, 12

@@ -13,11 +13,11 @@ from incparse.figures.figure import tree_figure
 from incparse.text.tokenized import sentence_from_tokens
 from incparse.trees.tree import Span
 from incparse.ui.errors.totals import Choice
+from incparse.ui.page import plain, shown_errors
+from incparse.ui.serving.turns import on_request, turn
 from incparse.ui.widgets.figures import show_figure, show_tree
 from incparse.ui.widgets.models import load_parser
-from incparse.ui.page import plain, shown_errors
 from incparse.ui.widgets.score_tables import show_table
-from incparse.ui.serving.turns import on_request, turn
 
 _LISTED = [
     "Sentence",

@@ -21,9 +21,9 @@ from incparse.ui.errors.sources import (
     choose_source,
     read_run,
 )
-from incparse.ui.widgets.models import SERVED_TOKENS, choose_beam, choose_model, load_parser
 from incparse.ui.page import is_local, shown_errors
 from incparse.ui.serving.turns import check_served, progress, turn
+from incparse.ui.widgets.models import SERVED_TOKENS, choose_beam, choose_model, load_parser
 from incparse.ui.widgets.uploads import uploaded_file
 
 SERVED_WORK = 4_000_000  # tokens times the beam

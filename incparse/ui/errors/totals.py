@@ -15,8 +15,8 @@ from incparse.evaluation.report import EVALB_CUTOFF, Row
 from incparse.evaluation.saving import json_from_run
 from incparse.evaluation.tables import ranks_note, table_from_rows, verdict
 from incparse.ui.page import plain, remembered
-from incparse.ui.widgets.score_tables import Cell, show_table
 from incparse.ui.serving.turns import on_request, turn
+from incparse.ui.widgets.score_tables import Cell, show_table
 
 _ROWS = 12
 _SPARED = ["% no crossing", "% parsed"]  # so that the rest fits beside the list

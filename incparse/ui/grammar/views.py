@@ -11,8 +11,8 @@ from incparse.figures.glossary import explanation, glossary
 from incparse.grammar.steps import END, START, ConnectionPath
 from incparse.locations import shipped_models
 from incparse.models.folder import read_universe
-from incparse.ui.widgets.figures import show_figure
 from incparse.ui.serving.turns import on_request
+from incparse.ui.widgets.figures import show_figure
 
 _PAGE = 24  # paths
 _ANY = "any"

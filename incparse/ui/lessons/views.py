@@ -10,11 +10,11 @@ from incparse.classroom.lessons import Example, Lesson, read_lessons
 from incparse.figures.figure import derivation_figure
 from incparse.grammar.steps import Grammar
 from incparse.trees.tree import Tree
+from incparse.ui.page import forget, plain
+from incparse.ui.serving.turns import turn
 from incparse.ui.widgets.figures import show_figure
 from incparse.ui.widgets.models import load_parser
-from incparse.ui.page import forget, plain
 from incparse.ui.widgets.player import Subject
-from incparse.ui.serving.turns import turn
 
 
 def choose_lesson() -> tuple[str, Lesson]:

@@ -17,9 +17,9 @@ from incparse.search.widths import WIDE
 from incparse.tables.stimuli import ColumnNeededError, SheetNeededError, read_stimuli
 from incparse.tables.stimulus import Layout, Part, Stimuli, Stimulus
 from incparse.text.tokenized import sentence_from_text
-from incparse.ui.widgets.models import affordable_beam, load_parser
 from incparse.ui.page import is_local, plain, remembered
 from incparse.ui.serving.turns import check_served, progress, turn
+from incparse.ui.widgets.models import affordable_beam, load_parser
 from incparse.ui.widgets.uploads import uploaded_file
 
 if TYPE_CHECKING:

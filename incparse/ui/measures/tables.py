@@ -10,11 +10,11 @@ from incparse.measures.columns import MEASURES
 from incparse.measures.export import write_delimited, write_workbook
 from incparse.measures.request import SENSITIVE_BITS
 from incparse.trees.brackets import tree_from_string
-from incparse.ui.widgets.figures import show_tree
-from incparse.ui.widgets.links import read_link
 from incparse.ui.measures.measuring import Results
 from incparse.ui.page import plain
 from incparse.ui.serving.turns import on_request
+from incparse.ui.widgets.figures import show_tree
+from incparse.ui.widgets.links import read_link
 
 SHOWN_ROWS = 3_000
 _CLAUSES = ("S", "SQ", "SBARQ", "SINV")

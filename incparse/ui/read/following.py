@@ -13,8 +13,8 @@ from incparse.models.constraints import Constraint
 from incparse.search.widths import WIDE
 from incparse.text.tokenized import Sentence, sentence_from_tokens
 from incparse.trees.tree import Tree
-from incparse.ui.widgets.models import read, search
 from incparse.ui.page import plain, shown_errors
+from incparse.ui.widgets.models import read, search
 from incparse.ui.widgets.sentences import choose_word, set_text
 
 Choice = Callable[[], Tree]

@@ -17,9 +17,9 @@ from uuid import uuid4
 import streamlit as st
 
 from incparse.errors import InputError
-from incparse.ui.serving.memory import give_back_free_memory
 from incparse.progress import ON_PAUSE
 from incparse.ui.page import is_local
+from incparse.ui.serving.memory import give_back_free_memory
 from incparse.ui.serving.rota import Rota, Ticket, Visitor
 
 Result = TypeVar("Result")

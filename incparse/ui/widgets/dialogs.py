@@ -13,9 +13,9 @@ from incparse.figures.network import network_svg
 from incparse.figures.player import player_html
 from incparse.figures.views import View
 from incparse.grammar.steps import extend
-from incparse.ui.widgets.figures import show_svg
 from incparse.ui.page import plain, shown_errors
 from incparse.ui.serving.turns import on_request, turn
+from incparse.ui.widgets.figures import show_svg
 
 if TYPE_CHECKING:
     from incparse.measures.trail import Trail

@@ -17,8 +17,8 @@ from incparse.ui.page import is_local
 from incparse.ui.serving.turns import check_served, turn
 
 if TYPE_CHECKING:
-    from incparse.parser import Parser
     from incparse.models.constraints import Constraint
+    from incparse.parser import Parser
     from incparse.search.timeline import Timeline
     from incparse.text.tokenized import Sentence
 

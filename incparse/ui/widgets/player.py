@@ -13,10 +13,10 @@ from incparse.figures.script import Detail, Json, forest_json, script_of
 from incparse.figures.views import view_of
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
-from incparse.ui.widgets.dialogs import network_dialog, save_dialog
-from incparse.ui.widgets.models import load_parser, read
 from incparse.ui.page import pace_runs
 from incparse.ui.serving.turns import turn
+from incparse.ui.widgets.dialogs import network_dialog, save_dialog
+from incparse.ui.widgets.models import load_parser, read
 
 if TYPE_CHECKING:
     from incparse.measures.trail import Trail

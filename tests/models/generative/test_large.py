@@ -11,8 +11,8 @@ import incparse
 from incparse.applications.channels.decoder import decode
 from incparse.applications.lattice import BACK, TRY, lattice_from_candidates
 from incparse.language.model import END
-from incparse.models.generative import pieces as reading
 from incparse.models.encoders.pretrained import pretrained
+from incparse.models.generative import pieces as reading
 
 SENTENCE = "Oddly, the Lithuanians didn't “object”."
 

@@ -9,11 +9,11 @@ import sys
 import pytest
 
 import incparse
-from incparse.models.pcfg.parser import LONGEST
 from incparse.classroom.hindsight import difference, what_hindsight_buys
 from incparse.evaluation.parseval import tally, total
 from incparse.locations import home
 from incparse.models.constraints import given_tags
+from incparse.models.pcfg.parser import LONGEST
 from incparse.text.tokenized import sentence_from_text, sentence_from_tokens
 from incparse.trees.brackets import tree_from_string
 from tests.models.test_shipped_models import AWKWARD
