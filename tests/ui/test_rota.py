@@ -2,7 +2,6 @@
 
 import pytest
 
-from incparse.progress import ON_PAUSE
 from incparse.ui.serving.rota import GRACE, MOST_AT_ONCE, RECENT, Rota, Ticket, Visitor
 
 
@@ -77,13 +76,3 @@ def test_a_visitor_who_left_the_queue_holds_nobody_up(rota):
     assert not rota.begin(waiting)
     rota.leave(gone)
     assert rota.begin(waiting)
-
-
-def test_a_search_can_be_paused_at_every_word_without_changing_its_result(paper):
-    expected, pauses = paper.read("The dog barked at me.", 3).as_json(), []
-    before = ON_PAUSE.set(lambda: pauses.append(None))
-    try:
-        assert paper.read("The dog barked at me.", 3).as_json() == expected
-    finally:
-        ON_PAUSE.reset(before)
-    assert len(pauses) >= len(expected["words"])

@@ -17,7 +17,7 @@ from uuid import uuid4
 import streamlit as st
 
 from incparse.errors import InputError
-from incparse.progress import ON_PAUSE
+from incparse.progress import progress_handler
 from incparse.ui.page import is_local
 from incparse.ui.serving.memory import give_back_free_memory
 from incparse.ui.serving.rota import Rota, Ticket, Visitor
@@ -104,12 +104,12 @@ def _in_slices(ticket: Ticket, end_if_unwanted: Callable[[], object]) -> Iterato
                 end_if_unwanted()
             due = _ROTA.clock() + _SLICE
 
-    before, _RUN.in_turn = ON_PAUSE.set(give_way), True
+    _RUN.in_turn = True
     try:
         give_way()
-        yield
+        with progress_handler(give_way):
+            yield
     finally:
         _RUN.in_turn = False
-        ON_PAUSE.reset(before)
         _ROTA.leave(ticket)
         give_back_free_memory()
