@@ -9,10 +9,15 @@ from pathlib import Path
 from secrets import token_hex
 
 
+def is_stream(file: Path) -> bool:
+    """A pipe or a device, such as /dev/null. It is written directly, and never replaced."""
+    return file.exists() and not file.is_file() and not file.is_dir()
+
+
 @contextmanager
 def whole_file(file: Path) -> Iterator[Path]:
     """A path to write to, which takes the name `file` only if nothing goes wrong."""
-    if file.exists() and not file.is_file():  # a pipe or a device must not be replaced
+    if is_stream(file):
         yield file
         return
     file = file.resolve()

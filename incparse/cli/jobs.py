@@ -1,0 +1,39 @@
+"""Turn --jobs, --scheduler and the output file into a Job."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from pathlib import Path
+
+from incparse.cli.console import say
+from incparse.errors import InputError
+from incparse.jobs.files import is_stream
+from incparse.jobs.outputs import STANDARD_STREAM
+from incparse.jobs.resuming import Job, journal_beside
+from incparse.jobs.workers import Workers
+
+
+@contextmanager
+def job_for(jobs: int, scheduler: str | None, output: Path | None = None) -> Iterator[Job]:
+    """A job with an output file can be resumed. Write that file before leaving this context."""
+    if output and (output.is_dir() or not output.parent.is_dir()):
+        raise InputError(f"Cannot write {output}: name a file, in a folder that exists.")
+    with ExitStack() as stack:
+        workers: Workers = jobs
+        if scheduler:
+            from incparse.jobs.cluster import DaskCluster
+
+            workers = cluster = stack.enter_context(closing(DaskCluster(scheduler)))
+            if not cluster.size():
+                say(f"Waiting for a worker. Start one with: dask worker {scheduler}")
+        if output is None or output == STANDARD_STREAM or is_stream(output):
+            yield Job(workers)
+            return
+        journal = stack.enter_context(journal_beside(output))
+        if any(journal.iterdir()):
+            say(f"Going on from {journal}, where the input, model and options are the same.")
+        try:
+            yield Job(workers, journal)
+        except BaseException:
+            if any(journal.iterdir()):
+                say(f"Stopped. The same command will go on from {journal}.")
+            raise
