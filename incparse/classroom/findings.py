@@ -12,6 +12,7 @@ from incparse.measures.breakdown import breakdown
 from incparse.measures.principles import principled_steps
 from incparse.measures.readings import readings_over_time
 from incparse.measures.trail import Trail
+from incparse.models.calibration import Thresholds
 from incparse.models.scorer import Scorer
 from incparse.search.following import options
 from incparse.search.timeline import Timeline
@@ -39,7 +40,7 @@ def outcome(timeline: Timeline, trail: Trail) -> tuple[bool, str]:
     return False, f"{wrong} {contrast.second}. {why}"
 
 
-def course(timeline: Timeline, trail: Trail, kind: str) -> Iterator[str]:
+def course(timeline: Timeline, trail: Trail, thresholds: Thresholds) -> Iterator[str]:
     """How the intended reading fares along the way."""
     words, standings = timeline.words, trail.standings
     if behind := [position for position, each in enumerate(standings) if each.rank > 1]:
@@ -53,7 +54,7 @@ def course(timeline: Timeline, trail: Trail, kind: str) -> Iterator[str]:
             yield f"It leads from {place_named(words, behind[-1] + 1)} on."
     elif trail.lost is None:
         yield "The intended reading leads at every word."
-    if (broken := breakdown(timeline, kind)) is not None:
+    if (broken := breakdown(timeline, thresholds)) is not None:
         yield f"The parser breaks down at {place_named(words, broken)}: it has no good analysis."
 
 

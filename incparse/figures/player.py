@@ -14,6 +14,7 @@ from incparse.figures.assets import asset_text
 from incparse.figures.figure import Figure, step_figure, strip_figure, tree_figure
 from incparse.figures.glossary import glossary
 from incparse.figures.script import Detail, script_of
+from incparse.models.calibration import Thresholds
 from incparse.search.timeline import Timeline
 
 if TYPE_CHECKING:
@@ -35,9 +36,9 @@ def player_css() -> str:
     return asset_text("colours.css", "player.css", "stage.css", "panels.css")
 
 
-def player_html(timeline: Timeline, kind: str, trail: Trail | None = None) -> str:
+def player_html(timeline: Timeline, thresholds: Thresholds, trail: Trail | None = None) -> str:
     detail = Detail(every_tree=len(timeline.steps) * timeline.width <= _MOST_DETAILED)
-    data = json.dumps({"scripts": [script_of(timeline, kind, trail, detail)], "start": 1})
+    data = json.dumps({"scripts": [script_of(timeline, thresholds, trail, detail)], "start": 1})
     inert = data.replace("<", "\\u003c")
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
@@ -56,7 +57,7 @@ new Player(document.body).load({inert});
 class IllustratedTimeline(Timeline):
     """A Timeline that makes its own figures, and plays in a notebook."""
 
-    kind: str  # of the model
+    thresholds: Thresholds  # the model's, for a breakdown
 
     def figure(self, word: int | None = None) -> Figure:
         """The best full parse, or the best tree after token number `word`, from 1."""
@@ -72,12 +73,12 @@ class IllustratedTimeline(Timeline):
         return strip_figure([each.step for each in self.lineage()], self.words)
 
     def save_html(self, file: str | os.PathLike[str]) -> None:
-        Path(file).write_text(player_html(self, self.kind), encoding="utf-8")
+        Path(file).write_text(player_html(self, self.thresholds), encoding="utf-8")
 
     def _repr_html_(self) -> str:
-        page = escape(player_html(self, self.kind))
+        page = escape(player_html(self, self.thresholds))
         return f'<iframe srcdoc="{page}" style="width:100%;height:680px;border:0"></iframe>'
 
 
-def illustrated(timeline: Timeline, kind: str) -> IllustratedTimeline:
-    return IllustratedTimeline(**vars(timeline), kind=kind)
+def illustrated(timeline: Timeline, thresholds: Thresholds) -> IllustratedTimeline:
+    return IllustratedTimeline(**vars(timeline), thresholds=thresholds)

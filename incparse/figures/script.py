@@ -17,6 +17,7 @@ from incparse.measures.principles import principled_steps
 
 if TYPE_CHECKING:
     from incparse.measures.trail import Standing, Trail
+    from incparse.models.calibration import Thresholds
     from incparse.search.timeline import Forest, Hypothesis, Moment, Timeline
 
 Json = dict[str, Any]
@@ -33,8 +34,10 @@ class Detail(NamedTuple):
     followed_name: str = "followed"
 
 
-def script_of(timeline: Timeline, kind: str, trail: Trail | None, detail: Detail) -> Json:
-    """`kind` is the model's. A followed tree is listed after the trees of each beam."""
+def script_of(
+    timeline: Timeline, thresholds: Thresholds, trail: Trail | None, detail: Detail
+) -> Json:
+    """A followed tree is listed after the trees of each beam."""
     moments = [
         _moment(moment, column, detail)
         for moment, column in zip(timeline.moments, columns(timeline), strict=True)
@@ -42,7 +45,7 @@ def script_of(timeline: Timeline, kind: str, trail: Trail | None, detail: Detail
     script = {
         "words": timeline.words,
         "moments": moments,
-        "breakdown": breakdown(timeline, kind),
+        "breakdown": breakdown(timeline, thresholds),
     }
     if trail:
         parent = 0

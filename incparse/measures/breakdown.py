@@ -1,34 +1,31 @@
 """Breakdown: the word from which the parser has a tree, but no good one.
 
 A parser always builds something. When it has lost the right reading of "The horse raced past
-the barn", it glues "fell" on by a step that it would otherwise hardly ever take. A word's
-*strain* is how improbable the easiest step was that any likely tree took for it.
+the barn", it attaches "fell" by a step that it would otherwise hardly ever take. A word's
+*strain* is the surprisal of the most probable step that any likely tree took for that word.
 
-A *loose verb* is a finite verb for which no subject was waiting. Right parses have them only
-where they are well announced, as after "and" or "who", so they get a lower limit than other
-words. benchmarks/breakdown.py sets the limits.
+A *loose verb* is a finite verb for which no subject was waiting. Right parses have one only where
+it is easy to predict, as after "and" or "who", so loose verbs have a lower threshold than other
+words. Both thresholds are part of the model's calibration.
 """
 
 from __future__ import annotations
 
-import json
 import math
 from collections.abc import Sequence
-from functools import cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from incparse.locations import home
+from incparse.models.calibration import Thresholds, read_calibration
 from incparse.trees.heads import waiting_subject
+from incparse.trees.labels import FINITE_VERBS
 from incparse.trees.tree import Tree
 
 if TYPE_CHECKING:
     from incparse.search.timeline import Hypothesis, Moment, Timeline
 
-LIMITS_FILE = home() / "assets" / "breakdown.json"
-
-_LIKELY = 0.1  # of the best tree's probability
-_FINITE_TAGS = frozenset({"VBD", "VBZ", "VBP", "MD"})
+_LIKELY = 0.1  # a likely tree has at least this share of the best tree's probability
 
 
 class Strain(NamedTuple):
@@ -36,34 +33,25 @@ class Strain(NamedTuple):
     loose_verb: bool
 
 
-class Limits(NamedTuple):
-    """In bits."""
-
-    loose_verb: float
-    other: float
-
-
-@cache
-def strain_limits(kind: str) -> Limits:
-    """A kind of model with no limits of its own takes those of `default`."""
-    limits = json.loads(LIMITS_FILE.read_bytes())
-    return Limits(**limits.get(kind, limits["default"]))
+def breakdown(timeline: Timeline, thresholds: Thresholds) -> int | None:
+    """The index in `timeline.moments` of the first breakdown, if there is one."""
+    if isinstance(thresholds, str):  # some callers still name a kind of model
+        folder = home() / "assets" / "models" / thresholds
+        thresholds = read_calibration(folder / "calibration.json").breakdown
+    return first_over(strains(timeline), thresholds)
 
 
-def breakdown(timeline: Timeline, kind: str) -> int | None:
-    """Its place in `timeline.moments`, if there is one. `kind` is the model's."""
-    return first_over(strains(timeline), strain_limits(kind))
-
-
-def first_over(found: Sequence[Strain], limits: Limits) -> int | None:
-    for place, strain in enumerate(found):
-        if strain.bits > (limits.loose_verb if strain.loose_verb else limits.other):
-            return place
+def first_over(found: Sequence[Strain], thresholds: Thresholds) -> int | None:
+    """The index of the first strain above its threshold. A fallback step is above any."""
+    for index, strain in enumerate(found):
+        threshold = thresholds.loose_verb if strain.loose_verb else thresholds.other
+        if strain.bits > threshold or strain.bits == math.inf:
+            return index
     return None
 
 
 def strains(timeline: Timeline) -> list[Strain]:
-    """For each moment. The first word has no tree to strain."""
+    """One for each moment. The first word joins no tree, so its strain is zero."""
     found, label_ids = [Strain(0.0, False)], timeline.universe.label_ids
     for before, moment in pairwise(timeline.moments):
         least = _LIKELY * moment.beam[0].probability
@@ -78,7 +66,7 @@ def strains(timeline: Timeline) -> list[Strain]:
 
 
 def _strain(tree: Hypothesis, parent: Hypothesis, moment: Moment, tag: int) -> Strain:
-    """Of the tag and the path. A word costs nothing for being rare."""
+    """The surprisal of the tag and the path, without the word's: a rare word is no strain."""
     if tree.step.fallback:
         return Strain(math.inf, False)
     nats = parent.log_probability - tree.log_probability
@@ -88,8 +76,8 @@ def _strain(tree: Hypothesis, parent: Hypothesis, moment: Moment, tag: int) -> S
 
 
 def _is_loose_verb(tree: Hypothesis) -> bool:
-    if tree.step.path.foot not in _FINITE_TAGS:
+    if tree.step.path.foot not in FINITE_VERBS:
         return False
-    joint = tree.root.frontier()[tree.step.depth]
-    subject = waiting_subject(Tree(joint.label, joint.children[:-1]))
+    anchor = tree.root.frontier()[tree.step.depth]
+    subject = waiting_subject(Tree(anchor.label, anchor.children[:-1]))
     return subject is None or tree.step.path.descent[:1] != ("VP",)

@@ -9,6 +9,7 @@ from incparse.figures.captions import contrast_of_trees
 from incparse.figures.script import Detail, script_of
 from incparse.grammar.steps import extend, tree_from_steps
 from incparse.measures.readings import Readings
+from incparse.models.calibration import Thresholds
 from incparse.text.tokenized import sentence_from_tokens
 from incparse.trees.brackets import tree_from_string
 
@@ -103,7 +104,7 @@ def test_the_papers_probabilities_are_a_softmax_of_the_scores_shown(paper):
 def test_the_script_of_any_textbook_sentence_is_plain_json(shipped, textbook):
     sentences = [sentence_from_tokens(tree.words()) for tree in textbook[::5]]
     scripts = [
-        script_of(timeline, shipped.card["kind"], None, Detail(principles=True))
+        script_of(timeline, Thresholds(), None, Detail(principles=True))
         for timeline in shipped.timelines(sentences, 15)
     ]
     assert json.loads(json.dumps(scripts, allow_nan=False))[0]["words"] == sentences[0].words

@@ -34,6 +34,7 @@ from incparse.measures.reading_times import numbers, read_times
 from incparse.measures.request import Request, Unit
 from incparse.measures.table import MeasureTable
 from incparse.measures.trail import trail_of
+from incparse.models.calibration import Thresholds
 from incparse.tables.stimuli import read_stimuli
 from incparse.tables.stimulus import Layout
 from incparse.tables.syntaxgym import read_suite
@@ -191,7 +192,7 @@ def lessons(data):
             )
             trail = trail_of(example.intended, timeline, scorer)
             findings.outcome(timeline, trail)
-            list(findings.course(timeline, trail, "default"))
+            list(findings.course(timeline, trail, Thresholds()))
             list(findings.preferences(scorer, example, trail))
             findings.longest_path(example.intended, Grammar.EAGER)
             findings.waiting_subjects(example.intended)

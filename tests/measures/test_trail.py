@@ -6,10 +6,11 @@ import pytest
 
 from incparse.grammar.steps import ConnectionPath, Grammar, Step
 from incparse.grammar.universe import Universe
-from incparse.measures.breakdown import Limits, Strain, breakdown, first_over, strains
+from incparse.measures.breakdown import Strain, breakdown, first_over, strains
 from incparse.measures.principles import principled_steps
 from incparse.measures.readings import Readings, readings_over_time
 from incparse.measures.trail import trail_of
+from incparse.models.calibration import Thresholds, model_calibration
 from incparse.search.timeline import Forest
 from incparse.trees.brackets import tree_from_string
 
@@ -63,15 +64,15 @@ def test_later_words_never_change_earlier_strain(shipped):
     assert short == pytest.approx(long, abs=1e-2)
 
 
-def test_breakdown_is_the_first_word_over_the_limit_for_its_kind():
+def test_breakdown_is_the_first_word_over_the_threshold_for_its_kind():
     found = [Strain(0, False), Strain(9, False), Strain(8, True), Strain(20, False)]
-    assert first_over(found, Limits(loose_verb=7, other=12)) == 2
-    assert first_over(found, Limits(loose_verb=8, other=12)) == 3
-    assert first_over(found, Limits(loose_verb=8, other=20)) is None
+    assert first_over(found, Thresholds(loose_verb=7, other=12)) == 2
+    assert first_over(found, Thresholds(loose_verb=8, other=12)) == 3
+    assert first_over(found, Thresholds(loose_verb=8, other=20)) is None
 
 
 def test_word_salad_breaks_down_and_a_plain_sentence_does_not(shipped):
-    kind = shipped.card["kind"]
+    thresholds = model_calibration(shipped.folder, shipped.card["hash"]).breakdown
     if shipped.scorer.predicts_words:
-        assert breakdown(shipped.read("The the is of is was the . the were of", beam=1), kind)
-    assert breakdown(shipped.read("She opened the door."), kind) is None
+        assert breakdown(shipped.read("The the is of is was the . the were of", beam=1), thresholds)
+    assert breakdown(shipped.read("She opened the door."), thresholds) is None

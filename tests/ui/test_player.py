@@ -27,7 +27,7 @@ def play(browser, parser, tmp_path):
 
     def open_player(sentence, beam=30, viewport=PROJECTOR):
         timeline, file = parser.read(sentence, beam), tmp_path / "player.html"
-        file.write_text(player_html(timeline, timeline.kind), encoding="utf-8")
+        file.write_text(player_html(timeline, timeline.thresholds), encoding="utf-8")
         page = context.new_page()
         page.on("pageerror", lambda error: errors.append(error.stack))
         page.set_viewport_size(viewport)
@@ -50,7 +50,7 @@ def labels_of(tree):
 
 def test_the_browser_builds_and_places_every_tree_as_python_does(browser, shipped):
     timeline = shipped.read(SENTENCES[25], beam=4)
-    script = script_of(timeline, "default", None, Detail())
+    script = script_of(timeline, timeline.thresholds, None, Detail())
     page = browser.new_page()
     found = page.evaluate(
         f"""(script) => {{ {player_javascript()}

@@ -20,7 +20,7 @@ from zlib import crc32
 from incparse.applications.lattice import BACK, TRY, Arc, Candidate, Lattice, Result, Weights
 from incparse.jobs.batching import chunks
 from incparse.language.model import END, Foreseeing, LanguageModel, Prefix, Remembering
-from incparse.progress import may_pause
+from incparse.progress import report_progress
 
 WIDTH, COUNT, MARGIN = 6, 10, 6.0
 _PREFIXES_AT_ONCE = 400
@@ -168,7 +168,7 @@ class _Search:
         """Move each prefix over its tokens. What several moves share is read once."""
         unread = [(move, iter(move.tokens)) for move in moves]
         while unread:
-            may_pause()
+            report_progress()
             steps = [(move, rest, token) for move, rest in unread if (token := move.next_of(rest))]
             wanted = {(id(move.prefix), token): move.prefix for move, _, token in steps}
             prefixes, tokens = list(wanted.values()), [token for _, token in wanted]

@@ -70,10 +70,10 @@ def _findings(lesson: Lesson, example: Example, subject: Subject) -> Iterator[st
 
     timeline, control = subject.timeline, lesson.examples.get(example.control)
     if trail := subject.trail:
-        scorer, kind = load_parser(subject.model).scorer, subject.kind
+        scorer, thresholds = load_parser(subject.model).scorer, subject.thresholds
         with turn():
             lines = [*findings.preferences(scorer, example, trail)]
-            lines += findings.course(timeline, trail, kind)
+            lines += findings.course(timeline, trail, thresholds)
         yield from lines
     if control and example.critical is not None and control.critical is not None:
         other = subject._replace(sentence=control.sentence).timeline

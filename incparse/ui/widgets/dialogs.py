@@ -19,6 +19,7 @@ from incparse.ui.widgets.figures import show_svg
 
 if TYPE_CHECKING:
     from incparse.measures.trail import Trail
+    from incparse.models.calibration import Thresholds
     from incparse.parser import Parser
     from incparse.search.timeline import Timeline
 
@@ -36,7 +37,9 @@ _SOFTMAX_EXPLAINED = (
 
 
 @st.dialog("Save", width="large")
-def save_dialog(view: View, timeline: Timeline, kind: str, trail: Trail | None) -> None:
+def save_dialog(
+    view: View, timeline: Timeline, thresholds: Thresholds, trail: Trail | None
+) -> None:
     makers = {
         "This step": lambda: step_figure(view.tree, view.steps[-1]),
         "Plain tree": lambda: tree_figure(view.tree),
@@ -49,7 +52,7 @@ def save_dialog(view: View, timeline: Timeline, kind: str, trail: Trail | None) 
         st.space("stretch")
         st.download_button(
             "The player, as one offline HTML file",
-            on_request(lambda: player_html(timeline, kind, trail)),
+            on_request(lambda: player_html(timeline, thresholds, trail)),
             "player.html",
             "text/html",
             on_click="ignore",

@@ -11,6 +11,7 @@ import streamlit as st
 from incparse.figures.player import player_css, player_javascript
 from incparse.figures.script import Detail, Json, forest_json, script_of
 from incparse.figures.views import view_of
+from incparse.models.calibration import Thresholds, model_calibration
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
 from incparse.ui.page import pace_runs
@@ -35,6 +36,11 @@ class Subject(NamedTuple):
     @property
     def kind(self) -> str:
         return str(load_parser(self.model).card["kind"])
+
+    @property
+    def thresholds(self) -> Thresholds:
+        parser = load_parser(self.model)
+        return model_calibration(parser.folder, parser.card["hash"]).breakdown
 
     @property
     def timeline(self) -> Timeline:
@@ -63,9 +69,10 @@ def _trail(_subject: Subject, key: str) -> Trail:
 # Streamlit shows only the outermost spinner of nested caches.
 @st.cache_resource(max_entries=48, ttl="1h", show_spinner="Reading…")
 def _script(_subject: Subject, key: str) -> str:
-    timeline, kind, trail = _subject.timeline, _subject.kind, _subject.trail
+    timeline, thresholds, trail = _subject.timeline, _subject.thresholds, _subject.trail
     with turn():
-        return json.dumps(script_of(timeline, kind, trail, _subject.detail), separators=(",", ":"))
+        script = script_of(timeline, thresholds, trail, _subject.detail)
+        return json.dumps(script, separators=(",", ":"))
 
 
 def show_player(
@@ -114,7 +121,7 @@ def _answering(subject: Subject, key: str, text: str) -> None:
         data["forest"] = json.dumps(answer | {"asked": request.get("time")})
     mount(key, data, lambda request: st.session_state.update({f"{key} request": request}))
     if view and request.get("kind") == "save":
-        save_dialog(view, subject.timeline, subject.kind, subject.trail)
+        save_dialog(view, subject.timeline, subject.thresholds, subject.trail)
     elif view and request.get("kind") == "network" and subject.kind == "paper":
         network_dialog(view, load_parser(subject.model))
 
