@@ -222,7 +222,8 @@ def models(data):
 
 @cache
 def _model_files():
-    return [(file.parent.name, file.name) for file in sorted(RELEASED.glob("*/*"))]
+    files = [*RELEASED.glob("default/*"), *RELEASED.glob("paper/*")]
+    return [(file.parent.name, file.name) for file in sorted(files) if file.suffix != ".xz"]
 
 
 def _model_seeds():
