@@ -13,8 +13,8 @@ if TYPE_CHECKING:
 __version__ = "0.1.0"
 __all__ = ["Constraint", "InputError", "Parser", "Timeline", "load", "split"]
 
-_HOMES = {  # imported on first use, so that `import incparse` loads nothing heavy
-    "Constraint": "search.constraints",
+_MODULES = {  # imported on first use, so that `import incparse` loads nothing heavy
+    "Constraint": "models.constraints",
     "InputError": "errors",
     "Parser": "parser",
     "Timeline": "search.timeline",
@@ -24,6 +24,6 @@ _HOMES = {  # imported on first use, so that `import incparse` loads nothing hea
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
+    if name not in _MODULES:
         raise AttributeError(f"module 'incparse' has no attribute {name!r}")
-    return getattr(import_module(f"incparse.{_HOMES[name]}"), name)
+    return getattr(import_module(f"incparse.{_MODULES[name]}"), name)

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-RERANKER = "reranker.json.xz"  # in a model's folder
-RERANKED = "+rerank"  # after a model's name
+CARD, UNIVERSE, RERANKER = "model.json", "universe.json", "reranker.json.xz"  # in a model's folder
+RERANKED = "+rerank"  # after a model's name, it asks for the reranker
 
 
 def home() -> Path:
@@ -11,20 +11,20 @@ def home() -> Path:
     return package if (package / "assets").is_dir() else package.parent
 
 
-def shipped_models() -> dict[str, Path]:
-    """The incremental models' folders by name, `default` first."""
-    folders = (home() / "assets" / "models" / name for name in ("default", "large", "paper"))
-    return {folder.name: folder for folder in folders if folder.is_dir()}
-
-
 def shipped_folders() -> dict[str, Path]:
-    """Those, and `pcfg`."""
-    pcfg = home() / "assets" / "models" / "pcfg"
-    return shipped_models() | ({"pcfg": pcfg} if pcfg.is_dir() else {})
+    """The folder of each shipped model, by name, with `default` first."""
+    folders = [card.parent for card in (home() / "assets" / "models").glob(f"*/{CARD}")]
+    folders.sort(key=lambda folder: (folder.name != "default", folder.name))
+    return {folder.name: folder for folder in folders}
+
+
+def shipped_models() -> dict[str, Path]:
+    """The shipped models that have a universe of connection paths: the incremental ones."""
+    return {name: path for name, path in shipped_folders().items() if (path / UNIVERSE).is_file()}
 
 
 def shipped_parsers() -> dict[str, Path]:
-    """Those, and each that has a reranker once more under its reranked name."""
+    """Every shipped model, and also "NAME+rerank" for each one that has a reranker."""
     folders = shipped_folders()
     return folders | {
         name + RERANKED: folder for name, folder in folders.items() if (folder / RERANKER).is_file()

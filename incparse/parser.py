@@ -13,12 +13,15 @@ from incparse.jobs.batching import chunks
 from incparse.jobs.parcels import NeededFolder
 from incparse.language.model import LanguageModel, log_probabilities
 from incparse.locations import RERANKED, shipped_folders
-from incparse.models.constraints import Constraint
+from incparse.models.constraints import Constraint, Constraints
 from incparse.models.devices import check_device
-from incparse.models.folder import PCFG, load_model, read_card
+from incparse.models.folder import load_model, model_file_names, read_card
+from incparse.models.kind import Ability
 from incparse.models.parses import Parse
+from incparse.models.protocols import BaseParser, WholeSentenceModel
+from incparse.models.registry import kind_named
 from incparse.models.scorer import Scorer
-from incparse.reranking.reranker import CANDIDATES, Reranker, read_weights, reranked_hash
+from incparse.reranking.reranker import CANDIDATES, load_reranker, reranked_hash
 from incparse.search.timeline import Timeline
 from incparse.search.widths import NARROW, WIDE, checked_width
 from incparse.text.tokenized import Sentence, sentence_from_text
@@ -30,15 +33,13 @@ if TYPE_CHECKING:
 
     from incparse.figures.player import IllustratedTimeline
     from incparse.measures.frame import Source
-    from incparse.models.network import Network
-    from incparse.models.pcfg.parser import Pcfg
-    from incparse.search.beam import Constraints
 
 Result = TypeVar("Result")
 
-CHUNK_TOKENS = 20_000  # read ahead from a stream, to be sorted by length
-_LIST_TOKENS = 5_000  # whose 50-best lists are held at once
-_MODEL_SUFFIXES = (".json", ".safetensors", ".xz")
+CHUNK_TOKENS = 20_000  # how many are read ahead from a stream, to sort their sentences by length
+_RERANKED_TOKENS = 5_000  # the k-best lists of this many tokens are held in memory at once
+# A reranker chooses among whole parses, so a parser that uses one loses these.
+_LOST_BY_RERANKING = Ability.STEPS | Ability.NODE_STATES
 
 
 def load(
@@ -63,47 +64,31 @@ def model_folder(model: str | os.PathLike[str]) -> Path:
     return Path(model).expanduser().resolve()
 
 
-class Parser:
+class Parser(BaseParser):
     """A loaded model. It keeps no state between calls, so threads may share it."""
 
     def __init__(self, folder: Path, device: str = "cpu", rerank: bool = False) -> None:
         self.folder, self.device = folder, device
         self.card = read_card(folder)
-        check_device(device, self.card["kind"])
-        weights = read_weights(folder) if rerank else None
-        self.network: Network | Pcfg = (
-            _pcfg(folder) if self.card["kind"] == PCFG else load_model(folder).to(device)
-        )
-        self.reranker: Reranker | None = None
-        if weights is not None:
-            adviser = None if self.card["kind"] == PCFG else _pcfg(model_folder(PCFG))
-            self.reranker = Reranker(weights, adviser)
+        self.name = folder.name if folder in shipped_folders().values() else str(folder)
+        self._kind = kind_named(self.card["kind"])
+        self.abilities = self._kind.abilities
+        check_device(device, folder.name, self.abilities)
+        self.reranker = load_reranker(folder) if rerank else None
+        self.network = load_model(folder, device)
+        if self.reranker:
+            self.name += RERANKED
+            self.abilities &= ~_LOST_BY_RERANKING
             self.card["hash"] = reranked_hash(folder, self.card["hash"])
 
     @property
-    def name(self) -> str:
-        """What `load` takes."""
-        shipped = self.folder in shipped_folders().values()
-        return str(self.folder.name if shipped else self.folder) + RERANKED * bool(self.reranker)
-
-    @property
-    def incremental(self) -> bool:
-        """Whether it has word-by-word steps."""
-        return self.reranker is None and isinstance(self.network, Scorer)
-
-    @property
     def scorer(self) -> Scorer:
-        if self.reranker:
-            raise InputError(
-                "A reranker chooses among whole parses, so it has no word-by-word steps. Use "
-                "the model without reranking."
-            )
-        if not isinstance(self.network, Scorer):
-            raise InputError(
-                f"The model {self.folder.name} sees the whole sentence, so it has no word-by-word "
-                "steps. Use it to parse, evaluate or teach; for steps, choose default."
-            )
-        return self.network
+        self.require(Ability.STEPS)
+        return cast(Scorer, self.network)
+
+    def beam_used(self, beam: int) -> int:
+        """A reranker needs a full list of candidates, so it widens a narrow beam."""
+        return max(checked_width(beam), CANDIDATES) if self.reranker else checked_width(beam)
 
     def read(
         self,
@@ -153,14 +138,9 @@ class Parser:
 
     def language_model(self, beam: int = NARROW) -> LanguageModel:
         """The parser as a model of strings, to be extended a token at a time."""
+        self.require(Ability.SURPRISAL)
         from incparse.language.parsing import ParserModel
-        from incparse.models.generative.network import GenerativeNetwork
 
-        if not isinstance(self.network, GenerativeNetwork):
-            raise InputError(
-                f"The model {self.folder.name} does not predict words from left to right, so it "
-                "is no language model. Choose default or large."
-            )
         return ParserModel(self.network, checked_width(beam))
 
     def k_best(
@@ -177,8 +157,10 @@ class Parser:
         if self.reranker is None:
             return self.first_stage(sentences, beam, count, constraints)
         ranked, fixed = [], constraints or {}
-        width, size = max(checked_width(beam), CANDIDATES), max(count, CANDIDATES)
-        for part in chunks(enumerate(sentences), lambda item: len(item[1].tokens), _LIST_TOKENS):
+        width, size = self.beam_used(beam), max(count, CANDIDATES)
+        for part in chunks(
+            enumerate(sentences), lambda item: len(item[1].tokens), _RERANKED_TOKENS
+        ):
             given = {at: fixed[index] for at, (index, _) in enumerate(part) if index in fixed}
             lists = self.first_stage([sentence for _, sentence in part], width, size, given)
             ranked += [self.reranker.rerank(parses)[:count] for parses in lists]
@@ -192,20 +174,17 @@ class Parser:
         constraints: Constraints | None = None,
     ) -> list[list[Parse]]:
         """The k-best lists before any reranking."""
-        if self.card["kind"] == PCFG:
-            return cast("Pcfg", self.network).lists(
-                sentences, checked_width(beam), count, constraints
-            )
-        from incparse.models.spans.network import Teacher
+        width, constraints = checked_width(beam), constraints or {}
+        self._check_constraints(constraints)
+        if Ability.STEPS not in self._kind.abilities:
+            model: WholeSentenceModel = self.network
+            return model.k_best(sentences, width, count, constraints)
         from incparse.search.beam import best_parses
 
         def search(batch: list[Sentence], fixed: Constraints) -> list[list[Parse]]:
-            if isinstance(self.network, Teacher):
-                trees = self.network.parse([sentence.words for sentence in batch])
-                return [[Parse(tree, 0.0, False)] for tree in trees]
-            return best_parses(cast(Scorer, self.network), batch, beam, count, fixed)
+            return best_parses(self.network, batch, width, count, fixed)
 
-        return _batched(search, sentences, checked_width(beam), constraints or {})
+        return _batched(search, sentences, width, constraints)
 
     def timelines(
         self,
@@ -214,7 +193,7 @@ class Parser:
         constraints: Constraints | None = None,
         next_word_entropy: bool = False,
     ) -> list[Timeline]:
-        """A Timeline takes about 1 kB for each token and tree, so ask for a few at a time."""
+        """Record every step. That takes about 1 kB per token and tree, so ask for few at a time."""
         scorer = self.scorer
         from incparse.search.recording import record
 
@@ -223,10 +202,17 @@ class Parser:
 
         return _batched(search, sentences, checked_width(beam), constraints or {})
 
+    def _check_constraints(self, constraints: Constraints) -> None:
+        for constraint in constraints.values():
+            if constraint.tags:
+                self.require(Ability.GIVEN_TAGS)
+            if constraint.phrases:
+                self.require(Ability.GIVEN_PHRASES)
+
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker is sent the folder, and loads it once."""
-        files = [each.name for each in self.folder.iterdir() if each.suffix in _MODEL_SUFFIXES]
-        return _loaded, (NeededFolder(self.folder, sorted(files)), self.device, bool(self.reranker))
+        folder = NeededFolder(self.folder, model_file_names(self.folder))
+        return _loaded, (folder, self.device, bool(self.reranker))
 
     def __repr__(self) -> str:
         return f"<Parser {self.card['kind']} {self.card['hash']}>"
@@ -235,12 +221,6 @@ class Parser:
 @lru_cache(maxsize=2)
 def _loaded(folder: Path, device: str, rerank: bool) -> Parser:
     return Parser(folder, device, rerank)
-
-
-def _pcfg(folder: Path) -> Pcfg:
-    from incparse.models.pcfg.store import load_pcfg, shipped_pcfg
-
-    return shipped_pcfg() if folder == shipped_folders().get(PCFG) else load_pcfg(folder)
 
 
 def _chunks_of(sentences: Iterable[str], tokenized: bool) -> Iterator[list[Sentence]]:
@@ -255,7 +235,7 @@ def _batched(
     beam: int,
     constraints: Constraints,
 ) -> list[Result]:
-    """Search sentences of like length together; the results keep the given order."""
+    """Search sentences of similar length together; the results keep the given order."""
     from incparse.search.beam import search_batches
 
     results: dict[int, Result] = {}

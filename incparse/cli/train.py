@@ -90,12 +90,14 @@ def train(
     if (output / "model.json").exists() and not overwrite:
         raise InputError(f"{output} holds a model. Name another folder, or add --overwrite.")
     limit_threads(jobs)
-    from incparse.models.devices import GPU_KINDS, check_device
+    from incparse.models.devices import check_device
+    from incparse.models.kind import Ability
+    from incparse.models.registry import kind_named
     from incparse.parser import load, model_folder
     from incparse.training import hindsight, run, self_training
     from incparse.trees.treebank import Treebank, read_treebank
 
-    check_device(device, kind.value)
+    check_device(device, kind, Ability(0) if kind is Kind.RERANKER else kind_named(kind).abilities)
     settings = run.checked_settings(kind.value, dict(map(_setting, setting or [])))
     work = work or output / "work"
     gc.set_threshold(1_000_000)  # millions of tree nodes are about to be made, none in a cycle
@@ -113,7 +115,7 @@ def train(
     silver, record = [], {}
     if self_train and teacher:
         files, labeller = self_training.text_files(self_train), load(teacher)
-        if device != "cpu" and not scheduler and labeller.card["kind"] in GPU_KINDS:
+        if device != "cpu" and not scheduler and labeller.can(Ability.GPU):
             labeller = load(teacher, device)
         with job_for(jobs, scheduler) as job, progress("The teacher is parsing sentences") as show:
             parts = self_training.label(files, labeller, work / "labelled", job.workers, show)

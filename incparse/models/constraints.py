@@ -29,5 +29,8 @@ class Constraint:
         return allowed
 
 
+Constraints = Mapping[int, Constraint]  # by the place of the sentence in its batch
+
+
 def given_tags(tags: Sequence[Label]) -> Constraint:
     return Constraint({position: (tag,) for position, tag in enumerate(tags)})

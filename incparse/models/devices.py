@@ -3,18 +3,18 @@
 import re
 
 from incparse.errors import InputError
+from incparse.models.kind import WHEN_MISSING, Ability
 
-GPU_KINDS = ("default", "large", "teacher")
 
-
-def check_device(device: str, kind: str) -> None:
+def check_device(device: str, model: str, abilities: Ability) -> None:
+    """Refuse a device that does not exist, or that this model would not use."""
     if device == "cpu":
         return
     named = re.fullmatch(r"cuda(?::(\d+))?", device)
     if not named:
         raise InputError(f"There is no device {device}. Name cpu, cuda, or one GPU, as in cuda:1.")
-    if kind not in GPU_KINDS:
-        raise InputError(f"A {kind} model would gain nothing from a GPU; use the device cpu.")
+    if Ability.GPU not in abilities:
+        raise InputError(f"The model {model} {WHEN_MISSING[Ability.GPU]}; use the device cpu.")
     import torch
 
     if not torch.cuda.is_available():

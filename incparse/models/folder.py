@@ -6,27 +6,28 @@ import json
 import tempfile
 from collections.abc import Iterable
 from hashlib import sha256
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING, Any
 
 from incparse.errors import InputError
 from incparse.grammar.universe import Universe, universe_from_json
+from incparse.locations import CARD as CARD
+from incparse.locations import RERANKER, shipped_folders
+from incparse.locations import UNIVERSE as UNIVERSE
+from incparse.models.kind import Kind
+from incparse.models.registry import KINDS as KINDS
+from incparse.models.registry import kind_named
 
 if TYPE_CHECKING:
     from incparse.models.network import Network
 
 FORMAT_VERSION = 1
-CARD, UNIVERSE, VOCABULARY = "model.json", "universe.json", "vocabulary.json"
-WEIGHTS = "weights.safetensors"
-
-KINDS = {  # the module and class of each kind of network
-    "paper": ("incparse.models.paper.network", "PaperNetwork"),
-    "default": ("incparse.models.generative.network", "GenerativeNetwork"),
-    "large": ("incparse.models.generative.large", "LargeNetwork"),
-    "teacher": ("incparse.models.spans.network", "Teacher"),
-}
-PCFG = "pcfg"  # counts, not a network: see models/pcfg/store.py
+VOCABULARY, WEIGHTS = "vocabulary.json", "weights.safetensors"
+CALIBRATION = "calibration.json"
+# These are fitted to a finished model. They are outside its hash, and go when it is replaced.
+_FITTED_LATER = (RERANKER, CALIBRATION)
+_MODEL_SUFFIXES = (".json", ".safetensors", ".xz")
 
 # What building a model from wrong values can raise.
 DAMAGE = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError, OSError
@@ -51,6 +52,7 @@ def save_model(folder: Path, network: Network, record: Card) -> None:
 def write_folder(
     folder: Path, kind: str, settings: Card, files: dict[str, bytes], record: Card
 ) -> None:
+    """Write a model's files and its card, in place of any model that the folder holds."""
     card = {
         "format_version": FORMAT_VERSION,
         "kind": kind,
@@ -63,6 +65,8 @@ def write_folder(
     with tempfile.TemporaryDirectory(dir=folder) as staging:
         for name, content in files.items():
             Path(staging, name).write_bytes(content)
+        for name in _FITTED_LATER:
+            (folder / name).unlink(missing_ok=True)
         for name in files:
             Path(staging, name).replace(folder / name)
 
@@ -74,42 +78,41 @@ def read_card(folder: Path) -> Card:
     version = card.get("format_version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(f"{folder} has model format {version}; upgrade incparse to open it")
-    if version != FORMAT_VERSION or card.get("kind") not in (*KINDS, PCFG) or "hash" not in card:
+    if version != FORMAT_VERSION or card.get("kind") not in [*KINDS] or "hash" not in card:
         raise InputError(f"{folder / CARD} is damaged: it names no known format and kind")
     return card
 
 
 def read_universe(folder: Path) -> Universe:
-    """Without loading the network, or torch."""
+    """Read a model's universe alone, which needs neither its network nor torch."""
     try:
         return universe_from_json(read_json(folder / UNIVERSE))
     except DAMAGE as error:
         raise damaged(folder / UNIVERSE, error) from error
 
 
-def load_model(folder: Path) -> Network:
-    from safetensors import SafetensorError
-    from safetensors.torch import load_file
+def kind_of(folder: Path) -> Kind:
+    return kind_named(read_card(folder)["kind"])
 
-    from incparse.models.sizes import WithinWeights
 
-    card = read_card(folder)
-    module, name = KINDS[card["kind"]]
-    grammar = () if card["kind"] == "teacher" else (read_universe(folder),)
-    vocabulary = read_json(folder / VOCABULARY)
-    try:
-        check_files(folder, [WEIGHTS, VOCABULARY, *([UNIVERSE] if grammar else [])])
-        build = getattr(import_module(module), name)
-        with WithinWeights(card["settings"], (folder / WEIGHTS).stat().st_size):
-            network: Network = build(card["settings"], vocabulary, *grammar)
-        network.load_state_dict(load_file(folder / WEIGHTS))
-    except (*DAMAGE, SafetensorError) as error:
-        raise damaged(folder, error) from error
-    return network.eval()
+def shipped_kinds() -> dict[str, Kind]:
+    """The kind of each shipped model, by the model's name."""
+    return {name: kind_of(folder) for name, folder in shipped_folders().items()}
+
+
+def load_model(folder: Path, device: str = "cpu") -> Any:
+    """A `Scorer` if the folder's kind has `Ability.STEPS`, and otherwise a `WholeSentenceModel`."""
+    return resolve_name(kind_of(folder).loader)(folder, device)
+
+
+def model_file_names(folder: Path) -> list[str]:
+    """The files that a copy of the model needs, with its reranker and its calibration."""
+    files = (file for file in folder.iterdir() if file.suffix in _MODEL_SUFFIXES)
+    return sorted(file.name for file in files if file.is_file() and not file.name.startswith("."))
 
 
 def check_files(folder: Path, names: Iterable[str]) -> None:
-    """The names are in the order in which they were written."""
+    """Check the files against the card's hash. Name them in the order they were written in."""
     if _hash((folder / each).read_bytes() for each in names) != read_card(folder)["hash"]:
         raise ValueError(f"its files are not those that {CARD} was written for")
 

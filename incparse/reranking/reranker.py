@@ -5,11 +5,10 @@ from __future__ import annotations
 import json
 import lzma
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from pathlib import Path
-from typing import Protocol
 
 import numpy as np
 
@@ -24,20 +23,27 @@ from incparse.reranking.sites import differing_sites
 from incparse.trees.tree import Tree
 
 FORMAT_VERSION = 1
-CANDIDATES = 50
-# The features that are scores, not counts. The second is for the lists of other models.
+CANDIDATES = 50  # the length of the lists that are reranked
+# Two features are scores, not counts: a tree's log probability under the model that proposed it,
+# and under another model.
 FIRST_STAGE, SECOND_OPINION = "first stage", "second opinion"
 
 
-class Adviser(Protocol):
-    def log_probability(self, tree: Tree) -> float: ...
+TreeScorer = Callable[[Tree], float]  # gives the log probability of any tree
 
 
-def list_scores(parses: Sequence[Parse], adviser: Adviser | None) -> np.ndarray:
-    """[parse, 2]: FIRST_STAGE and SECOND_OPINION, less those of the first parse."""
+def pcfg_opinion() -> TreeScorer:
+    """The second opinion on an incremental model's parses comes from the shipped `pcfg`."""
+    from incparse.models.pcfg.store import shipped_pcfg
+
+    return shipped_pcfg().log_probability
+
+
+def list_scores(parses: Sequence[Parse], second_opinion: TreeScorer | None) -> np.ndarray:
+    """[parses, 2]: each parse's FIRST_STAGE and SECOND_OPINION, minus those of the first parse."""
     scores = np.array(
         [
-            (each.log_probability, adviser.log_probability(each.tree) if adviser else 0)
+            (each.log_probability, second_opinion(each.tree) if second_opinion else 0)
             for each in parses
         ]
     )
@@ -47,16 +53,16 @@ def list_scores(parses: Sequence[Parse], adviser: Adviser | None) -> np.ndarray:
 @dataclass(frozen=True)
 class Reranker:
     weights: Mapping[str, float]
-    adviser: Adviser | None = None  # the shipped `pcfg`, if SECOND_OPINION has a weight
+    second_opinion: TreeScorer | None = None  # needed if SECOND_OPINION has a weight
 
     def log_probabilities(self, parses: Sequence[Parse]) -> np.ndarray:
-        """Of each parse being the best of the list."""
+        """For each parse, the log probability that it is the best of the list."""
         weight = self.weights.get
         sites, counts = differing_sites([parse.tree for parse in parses])
         surface = Surface(parses[0].tree)
         at_sites = [sum([weight(name, 0) for name in features_at(site, surface)]) for site in sites]
         of_scores = [weight(FIRST_STAGE, 0), weight(SECOND_OPINION, 0)]
-        scores = counts @ at_sites + list_scores(parses, self.adviser) @ of_scores
+        scores = counts @ at_sites + list_scores(parses, self.second_opinion) @ of_scores
         return np.asarray(scores - np.logaddexp.reduce(scores))
 
     def rerank(self, parses: Sequence[Parse]) -> list[Parse]:
@@ -73,7 +79,9 @@ class Reranker:
         for site, extra in zip(sites, (counts[1] - counts[0]).tolist(), strict=True):
             for name in features_at(site, surface):
                 more[name] += extra
-        scores = zip((FIRST_STAGE, SECOND_OPINION), list_scores(pair, self.adviser)[1], strict=True)
+        scores = zip(
+            (FIRST_STAGE, SECOND_OPINION), list_scores(pair, self.second_opinion)[1], strict=True
+        )
         amounts = [*scores, *more.items()]
         return {name: float(extra) for name, extra in amounts if extra and name in self.weights}
 
@@ -85,11 +93,11 @@ def save_weights(folder: Path, weights: Mapping[str, float], record: Card) -> No
 
 
 def reranked_hash(folder: Path, model_hash: str) -> str:
-    """It names the model and its reranker together, for saved runs and a teacher's trees."""
+    """One hash for a model together with its reranker."""
     return sha256(model_hash.encode() + (folder / RERANKER).read_bytes()).hexdigest()[:16]
 
 
-def read_weights(folder: Path) -> dict[str, float]:
+def load_reranker(folder: Path) -> Reranker:
     if not (folder / RERANKER).is_file():
         raise InputError(
             f"The model {folder.name} has no reranker. Train one on trees that the model has not "
@@ -99,6 +107,7 @@ def read_weights(folder: Path) -> dict[str, float]:
         content = json.loads(bytes_from_xz((folder / RERANKER).read_bytes()))
         if content["format_version"] != FORMAT_VERSION:
             raise InputError(f"{folder / RERANKER} has a newer format; upgrade incparse to open it")
-        return {name: float(weight) for name, weight in content["weights"].items()}
+        weights = {name: float(weight) for name, weight in content["weights"].items()}
     except (*DAMAGE, lzma.LZMAError) as error:
         raise damaged(folder / RERANKER, error) from error
+    return Reranker(weights, pcfg_opinion() if SECOND_OPINION in weights else None)

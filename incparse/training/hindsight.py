@@ -11,21 +11,20 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
-from typing import Protocol
 
 from incparse.errors import InputError
 from incparse.evaluation.cases import evenly_spaced
 from incparse.jobs.batching import chunks
 from incparse.jobs.workers import ordered_map
 from incparse.locations import RERANKER
-from incparse.models.folder import PCFG, Card
-from incparse.models.parses import Parse
+from incparse.models.folder import Card
 from incparse.models.pcfg.choices import Symbols
 from incparse.models.pcfg.parser import Pcfg, threshold_at
-from incparse.models.pcfg.store import save_pcfg, shipped_pcfg
-from incparse.reranking.reranker import CANDIDATES, Adviser, save_weights
+from incparse.models.pcfg.store import save_pcfg
+from incparse.models.protocols import BaseParser
+from incparse.reranking.reranker import CANDIDATES, pcfg_opinion, save_weights
 from incparse.search.widths import checked_width
-from incparse.text.tokenized import Sentence, sentence_from_tokens
+from incparse.text.tokenized import sentence_from_tokens
 from incparse.training import counting, reranking
 from incparse.training.counting import Counts, counts_of, pooled, symbols_of
 from incparse.training.reranking import Example, example_from, fitted_weights, gathered
@@ -36,13 +35,6 @@ _SHORTEST = 3
 _BATCH_TOKENS = 2_000
 
 Report = Callable[[float, str], None]
-
-
-class FirstStage(Protocol):
-    folder: Path
-    card: Card
-
-    def k_best(self, sentences: Sequence[Sentence], beam: int, count: int) -> list[list[Parse]]: ...
 
 
 def train_pcfg(recipe: Recipe, output: Path, jobs: int, report: Report) -> None:
@@ -69,7 +61,7 @@ def train_pcfg(recipe: Recipe, output: Path, jobs: int, report: Report) -> None:
 
 
 def train_reranker(
-    parser: FirstStage, recipe: Recipe, output: Path, jobs: int, report: Report
+    parser: BaseParser, recipe: Recipe, output: Path, jobs: int, report: Report
 ) -> None:
     """`output` becomes a copy of the parser's folder with the reranker in it."""
     settings = _checked(reranking.SETTINGS | recipe.settings)
@@ -119,12 +111,12 @@ class _CrossValidation:
         if self.latest is None or self.latest[0] != fold:
             others = self.parts[:fold] + self.parts[fold + 1 :]
             self.latest = fold, Pcfg(self.symbols, *pooled(others))
-        parse = partial(self.latest[1].k_best, threshold=threshold_at(self.beam), count=CANDIDATES)
+        parse = partial(self.latest[1].parse, threshold=threshold_at(self.beam), count=CANDIDATES)
         return [example_from(parse(tree.words()), tree, None) for tree in trees]
 
 
-def _examples_from(parser: FirstStage, beam: int, trees: list[Tree]) -> list[Example | None]:
-    adviser: Adviser | None = None if parser.card["kind"] == PCFG else shipped_pcfg()
+def _examples_from(parser: BaseParser, beam: int, trees: list[Tree]) -> list[Example | None]:
+    adviser = pcfg_opinion() if parser.incremental else None
     lists = parser.k_best([sentence_from_tokens(tree.words()) for tree in trees], beam, CANDIDATES)
     return [example_from(each, tree, adviser) for each, tree in zip(lists, trees, strict=True)]
 

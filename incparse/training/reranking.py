@@ -10,7 +10,7 @@ from scipy import optimize, sparse
 from incparse.evaluation.parseval import brackets
 from incparse.models.parses import Parse
 from incparse.reranking.features import Surface, features_at
-from incparse.reranking.reranker import FIRST_STAGE, SECOND_OPINION, Adviser, list_scores
+from incparse.reranking.reranker import FIRST_STAGE, SECOND_OPINION, TreeScorer, list_scores
 from incparse.reranking.sites import differing_sites
 from incparse.trees.tree import Tree
 
@@ -39,7 +39,9 @@ class Examples(NamedTuple):
     starts: np.ndarray  # each list's first parse
 
 
-def example_from(parses: Sequence[Parse], right: Tree, adviser: Adviser | None) -> Example | None:
+def example_from(
+    parses: Sequence[Parse], right: Tree, second_opinion: TreeScorer | None
+) -> Example | None:
     """None if the parses are all equally good, so that the list teaches nothing."""
     trees, tags = [parse.tree for parse in parses], right.tags()
     wanted = brackets(right, tags)
@@ -55,7 +57,9 @@ def example_from(parses: Sequence[Parse], right: Tree, adviser: Adviser | None) 
     columns = [numbers.setdefault(name, len(numbers)) for name in chain.from_iterable(found)]
     rows = np.cumsum([0, *map(len, found)])
     features = sparse.csr_array((np.ones(len(columns), np.float32), columns, rows))
-    amounts = np.hstack([list_scores(parses, adviser), counts - counts[0]]).astype(np.float32)
+    amounts = np.hstack([list_scores(parses, second_opinion), counts - counts[0]]).astype(
+        np.float32
+    )
     telling = np.flatnonzero((features.T @ amounts.T).any(axis=1))
     names = list(numbers)
     return Example(

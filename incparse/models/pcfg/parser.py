@@ -5,8 +5,7 @@ from itertools import islice
 
 import numpy as np
 
-from incparse.errors import InputError
-from incparse.models.constraints import Constraint
+from incparse.models.constraints import Constraint, Constraints
 from incparse.models.parses import Parse
 from incparse.models.pcfg.choices import Symbols, choices_from_trees
 from incparse.models.pcfg.coarse import coarse_grammar
@@ -15,7 +14,7 @@ from incparse.models.pcfg.kbest import Hypergraph, best_trees
 from incparse.models.pcfg.lexicon import Lexicon, TagCounts
 from incparse.models.pcfg.outlook import outlook_of
 from incparse.models.pcfg.smoothing import Tallies, sum_of_logs, table_from_tallies
-from incparse.progress import may_pause
+from incparse.progress import report_progress
 from incparse.text.tokenized import Sentence
 from incparse.trees.cleaning import UNKNOWN_PHRASE
 from incparse.trees.tree import Label, Tree
@@ -41,22 +40,20 @@ class Pcfg:
         self.table = table_from_tallies(tallies, symbols.first_tag)
         self.coarse = coarse_grammar(tallies, symbols)
 
-    def lists(
-        self,
-        sentences: Sequence[Sentence],
-        beam: int,
-        count: int,
-        constraints: Mapping[int, Constraint] | None = None,
+    @property
+    def tags(self) -> Sequence[Label]:
+        return self.symbols.tags
+
+    def k_best(
+        self, sentences: Sequence[Sentence], beam: int, count: int, constraints: Constraints
     ) -> list[list[Parse]]:
-        given = [(constraints or {}).get(at, Constraint()) for at in range(len(sentences))]
-        if any(constraint.phrases for constraint in given):
-            raise InputError("A pcfg can be given tags, but not phrases; for those choose default.")
+        given = [constraints.get(at, Constraint()) for at in range(len(sentences))]
         return [
-            self.k_best(sentence.words, threshold_at(beam), count, constraint.tags)
+            self.parse(sentence.words, threshold_at(beam), count, constraint.tags)
             for sentence, constraint in zip(sentences, given, strict=True)
         ]
 
-    def k_best(
+    def parse(
         self,
         words: Sequence[str],
         threshold: float,
@@ -98,7 +95,7 @@ class Pcfg:
     def _parses(
         self, words: Sequence[str], fits: np.ndarray, threshold: float, count: int
     ) -> list[Parse]:
-        may_pause()
+        report_progress()
         graph = self._chart(words, fits, threshold) if len(words) <= LONGEST else None
         if graph is None:
             return []

@@ -10,10 +10,9 @@ from safetensors import SafetensorError
 from safetensors.numpy import load, save
 
 from incparse.inputs.decoding import bytes_from_xz
-from incparse.locations import shipped_parsers
+from incparse.locations import shipped_folders
 from incparse.models.folder import (
     DAMAGE,
-    PCFG,
     Card,
     check_files,
     compact_json,
@@ -25,6 +24,7 @@ from incparse.models.pcfg.lexicon import TagCounts
 from incparse.models.pcfg.parser import Pcfg
 from incparse.models.pcfg.smoothing import DISTRIBUTIONS, Tallies, Tally
 
+NAME = "pcfg"  # of the kind, and of the shipped model
 VOCABULARY, COUNTS = "vocabulary.json.xz", "counts.safetensors.xz"
 
 
@@ -55,10 +55,21 @@ def save_pcfg(
         VOCABULARY: lzma.compress(compact_json(vocabulary)),
         COUNTS: lzma.compress(save(arrays)),
     }
-    write_folder(folder, PCFG, settings, files, record)
+    write_folder(folder, NAME, settings, files, record)
 
 
-def load_pcfg(folder: Path) -> Pcfg:
+def load_pcfg(folder: Path, device: str = "cpu") -> Pcfg:
+    """A chart is always filled on the processor, so the device is not used."""
+    return shipped_pcfg() if folder == shipped_folders().get(NAME) else _read_pcfg(folder)
+
+
+@cache
+def shipped_pcfg() -> Pcfg:
+    """It is loaded once, as it also gives other models' rerankers a second opinion."""
+    return _read_pcfg(shipped_folders()[NAME])
+
+
+def _read_pcfg(folder: Path) -> Pcfg:
     try:
         check_files(folder, [VOCABULARY, COUNTS])
         vocabulary = json.loads(bytes_from_xz((folder / VOCABULARY).read_bytes()))
@@ -68,12 +79,6 @@ def load_pcfg(folder: Path) -> Pcfg:
         return Pcfg(symbols, tallies, vocabulary["tag_counts"])
     except (*DAMAGE, lzma.LZMAError, SafetensorError) as error:
         raise damaged(folder, error) from error
-
-
-@cache
-def shipped_pcfg() -> Pcfg:
-    """One for the process: it is a parser, and the adviser of other models' rerankers."""
-    return load_pcfg(shipped_parsers()[PCFG])
 
 
 def _narrowed(values: np.ndarray) -> np.ndarray:

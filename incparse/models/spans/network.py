@@ -12,10 +12,13 @@ import torch
 from torch import Tensor, nn
 
 from incparse.jobs.batching import alike_batches
+from incparse.models.constraints import Constraints
 from incparse.models.encoders.pretrained import pretrained
 from incparse.models.network import Network, Settings, Vocabulary, low_precision
+from incparse.models.parses import Parse
+from incparse.text.tokenized import Sentence
 from incparse.text.tokens import plain_form
-from incparse.trees.tree import Tree
+from incparse.trees.tree import Label, Tree
 
 SETTINGS: Settings = {"encoder": "FacebookAI/roberta-base", "layers": 8, "width": 256}
 NO_PHRASE = 0
@@ -41,6 +44,17 @@ class Teacher(Network):
         self.chain = nn.Linear(2 * width, len(vocabulary["chains"]))
         self.tag = nn.Linear(size, len(vocabulary["tags"]))
         self._pieces: dict[str, list[int]] = {}
+
+    @property
+    def tags(self) -> Sequence[Label]:
+        return self.vocabulary["tags"]
+
+    def k_best(
+        self, sentences: Sequence[Sentence], beam: int, count: int, constraints: Constraints
+    ) -> list[list[Parse]]:
+        """CKY needs no beam. It finds one tree, and gives it no probability."""
+        trees = self.parse([sentence.words for sentence in sentences])
+        return [[Parse(tree, 0.0, fallback=False)] for tree in trees]
 
     def pieces(self, word: str) -> list[int]:
         if word not in self._pieces:

@@ -5,11 +5,15 @@ from __future__ import annotations
 import pandas as pd
 import streamlit as st
 
-from incparse.classroom.hindsight import Reranking, difference, reranking_of, what_hindsight_buys
+from incparse.classroom.reranked_lists import (
+    Reranking,
+    difference,
+    reranking_of,
+    what_hindsight_buys,
+)
 from incparse.figures.captions import share
 from incparse.figures.figure import differing_spans
 from incparse.locations import RERANKED, shipped_parsers
-from incparse.models.folder import PCFG
 from incparse.reranking.reasons import Reason, points_by_family
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
@@ -20,13 +24,14 @@ from incparse.ui.widgets.links import read_link
 from incparse.ui.widgets.models import load_parser, read
 from incparse.ui.widgets.score_tables import show_table
 
+CHART_PARSER = "pcfg"  # the shipped model that this view sets beside the incremental one
 SERVED_TOKENS = 60
 _ROWS, _FEATURES = 7, 12
 
 
 def show_hindsight(sentence: Sentence, model: str, beam: int) -> None:
     check_served(len(sentence.tokens), SERVED_TOKENS, "words and punctuation marks in this view")
-    timeline, chart = read(sentence, model, beam), _reranking(sentence, sentence.text, PCFG)
+    timeline, chart = read(sentence, model, beam), _reranking(sentence, sentence.text, CHART_PARSER)
     scorer = load_parser(model).scorer
     with turn():
         story = what_hindsight_buys(timeline, scorer, chart.winner)
@@ -34,12 +39,12 @@ def show_hindsight(sentence: Sentence, model: str, beam: int) -> None:
     st.markdown(f"{plain(story)} [Follow the hindsight parse word by word]({link})")
     if chart.parses[0].fallback:
         st.warning("The chart parser could not take this sentence whole; its pieces are under X.")
-    titles = [f"Word by word: {model}", f"With hindsight: {PCFG}, reranked"]
+    titles = [f"Word by word: {model}", f"With hindsight: {CHART_PARSER}, reranked"]
     _show_pair(titles, timeline.best.root, chart.winner)
 
     st.header("The best parses, before and after reranking")
-    stages = [name for name in (PCFG, model) if name + RERANKED in shipped_parsers()]
-    stage = st.radio("Parses proposed by", stages, horizontal=True) if stages[1:] else PCFG
+    stages = [name for name in (CHART_PARSER, model) if name + RERANKED in shipped_parsers()]
+    stage = st.radio("Parses proposed by", stages, horizontal=True) if stages[1:] else CHART_PARSER
     reranking = _reranking(sentence, sentence.text, stage)
     st.markdown(plain(reranking.summary()))
     if len(reranking.parses) > 1:

@@ -75,10 +75,8 @@ def save_dialog(
 @st.dialog("How the network sees a candidate", width="large")
 @turn()
 def network_dialog(view: View, parser: Parser) -> None:
-    from incparse.models.paper.network import PaperNetwork
-
+    """The parser must have `Ability.NODE_STATES`."""
     network, before, taken = parser.network, view.before, view.steps[-1]
-    assert isinstance(network, PaperNetwork)
     if len(view.forest) < 2:
         st.info("This step has no rivals, so there is nothing to score. Go on to another word.")
         return

@@ -12,6 +12,7 @@ from incparse.figures.player import player_css, player_javascript
 from incparse.figures.script import Detail, Json, forest_json, script_of
 from incparse.figures.views import view_of
 from incparse.models.calibration import Thresholds, model_calibration
+from incparse.models.kind import Ability
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
 from incparse.ui.page import pace_runs
@@ -41,6 +42,10 @@ class Subject(NamedTuple):
     def thresholds(self) -> Thresholds:
         parser = load_parser(self.model)
         return model_calibration(parser.folder, parser.card["hash"]).breakdown
+
+    @property
+    def has_node_states(self) -> bool:
+        return load_parser(self.model).can(Ability.NODE_STATES)
 
     @property
     def timeline(self) -> Timeline:
@@ -92,7 +97,7 @@ def show_subject(
     subject: Subject, key: str, word: int | None, address: Mapping[str, object] | None = None
 ) -> None:
     """The player keeps the page's address up to date with `address` and the word on view."""
-    requests = {"network": "Inside the network"} if subject.kind == "paper" else {}
+    requests = {"network": "Inside the network"} if subject.has_node_states else {}
     options = {"start": word, "address": address, "requests": requests | {"save": "Save…"}}
     _answering(subject, key, _data([subject], options))
     if (width := subject.timeline.width) < subject.beam:
@@ -122,7 +127,7 @@ def _answering(subject: Subject, key: str, text: str) -> None:
     mount(key, data, lambda request: st.session_state.update({f"{key} request": request}))
     if view and request.get("kind") == "save":
         save_dialog(view, subject.timeline, subject.thresholds, subject.trail)
-    elif view and request.get("kind") == "network" and subject.kind == "paper":
+    elif view and request.get("kind") == "network" and subject.has_node_states:
         network_dialog(view, load_parser(subject.model))
 
 

@@ -64,7 +64,7 @@ def every_tree(words, model, training):
 @given(words=SENTENCES.filter(lambda words: len(words) <= 3))
 def test_an_unpruned_chart_lists_every_tree_once_and_in_order(toy, toy_trees, words):
     expected = {tree: toy.log_probability(tree) for tree in every_tree(words, toy, toy_trees)}
-    found = [parse for parse in toy.k_best(words, 0, count=10**6) if not parse.fallback]
+    found = [parse for parse in toy.parse(words, 0, count=10**6) if not parse.fallback]
     assert sorted(parse.tree for parse in found) == sorted(expected)
     scores = [parse.log_probability for parse in found]
     assert scores == pytest.approx([expected[parse.tree] for parse in found])
@@ -76,7 +76,7 @@ def test_the_best_attachments_are_those_of_enumeration(toy, toy_trees):
     trees = every_tree(words, toy, toy_trees)
     assert len(trees) > 200
     best = sorted(map(toy.log_probability, trees), reverse=True)[:200]
-    assert [parse.log_probability for parse in toy.k_best(words, 0, 200)] == pytest.approx(best)
+    assert [parse.log_probability for parse in toy.parse(words, 0, 200)] == pytest.approx(best)
 
 
 @given(words=SENTENCES)
@@ -128,5 +128,5 @@ def test_a_choice_has_the_probability_that_the_counts_define(toy, toy_trees):
 
 
 def test_words_with_no_tree_come_back_in_flagged_pieces(toy):
-    (parse,) = toy.k_best(["with", "with"], 0, 5, tags={0: ["IN"], 1: ["IN"]})
+    (parse,) = toy.parse(["with", "with"], 0, 5, tags={0: ["IN"], 1: ["IN"]})
     assert parse.fallback and str(parse.tree) == "(X (IN with) (IN with))"

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import incparse
-from incparse.classroom.hindsight import difference, what_hindsight_buys
+from incparse.classroom.reranked_lists import difference, what_hindsight_buys
 from incparse.evaluation.parseval import tally, total
 from incparse.locations import home
 from incparse.models.constraints import given_tags
@@ -52,7 +52,7 @@ def test_any_sentence_gets_a_tree_of_its_words(reranking, typed):
 def test_given_tags_are_kept_and_given_phrases_refused(reranking):
     sentence, tags = sentence_from_text("The old man the boats"), ["DT", "JJ", "VBP", "DT", "NNS"]
     assert reranking.k_best([sentence], constraints={0: given_tags(tags)})[0][0].tree.tags() == tags
-    with pytest.raises(incparse.InputError, match="not phrases"):
+    with pytest.raises(incparse.InputError, match="cannot be given phrases"):
         reranking.k_best([sentence], constraints={0: incparse.Constraint(phrases=[(0, 2)])})
 
 

@@ -1,0 +1,10 @@
+"""The kind `pcfg`."""
+
+from incparse.models.kind import Ability, Kind
+
+PCFG = Kind(
+    summary="is a chart parser, which sees the whole sentence",
+    abilities=Ability.K_BEST | Ability.GIVEN_TAGS,
+    loader="incparse.models.pcfg.store:load_pcfg",
+    trainer="incparse.models.pcfg.counting:TRAINER",
+)
