@@ -103,7 +103,7 @@ class Parser(BaseParser):
 
         tokens = sentence_from_text(sentence, tokenized)
         timeline = self.timelines([tokens], beam, {0: constraint} if constraint else {})[0]
-        return illustrated(timeline, self.card["kind"])
+        return illustrated(timeline, self.calibration.breakdown)
 
     def parse(
         self, sentences: Iterable[str], beam: int = NARROW, *, tokenized: bool = False

@@ -15,6 +15,7 @@ from incparse.grammar.universe import Universe, universe_from_json
 from incparse.locations import CARD as CARD
 from incparse.locations import RERANKER, shipped_folders
 from incparse.locations import UNIVERSE as UNIVERSE
+from incparse.models.calibration import CALIBRATION_FILES
 from incparse.models.kind import Kind
 from incparse.models.registry import KINDS as KINDS
 from incparse.models.registry import kind_named
@@ -24,9 +25,8 @@ if TYPE_CHECKING:
 
 FORMAT_VERSION = 1
 VOCABULARY, WEIGHTS = "vocabulary.json", "weights.safetensors"
-CALIBRATION = "calibration.json"
 # These are fitted to a finished model. They are outside its hash, and go when it is replaced.
-_FITTED_LATER = (RERANKER, CALIBRATION)
+_FITTED_LATER = (RERANKER, *CALIBRATION_FILES)
 _MODEL_SUFFIXES = (".json", ".safetensors", ".xz")
 
 # What building a model from wrong values can raise.

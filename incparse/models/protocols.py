@@ -12,8 +12,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
 from incparse.errors import InputError
+from incparse.models.calibration import Calibration, model_calibration
 from incparse.models.constraints import Constraints
-from incparse.models.folder import Card, shipped_kinds
+from incparse.models.folder import Card, read_card, shipped_kinds
 from incparse.models.kind import WHEN_MISSING, Ability
 from incparse.models.parses import Parse
 from incparse.models.scorer import Scorer
@@ -63,6 +64,11 @@ class BaseParser(ABC):
     def incremental(self) -> bool:
         """Whether it has word-by-word steps."""
         return self.can(Ability.STEPS)
+
+    @property
+    def calibration(self) -> Calibration:
+        """The numbers that were tuned for this model after it was trained."""
+        return model_calibration(self.folder, read_card(self.folder)["hash"])
 
     def beam_used(self, beam: int) -> int:
         """The width at which it really searches, when it is asked for `beam`."""

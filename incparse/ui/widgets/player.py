@@ -11,7 +11,7 @@ import streamlit as st
 from incparse.figures.player import player_css, player_javascript
 from incparse.figures.script import Detail, Json, forest_json, script_of
 from incparse.figures.views import view_of
-from incparse.models.calibration import Thresholds, model_calibration
+from incparse.models.calibration import Thresholds
 from incparse.models.kind import Ability
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
@@ -35,13 +35,8 @@ class Subject(NamedTuple):
     detail: Detail = Detail()
 
     @property
-    def kind(self) -> str:
-        return str(load_parser(self.model).card["kind"])
-
-    @property
     def thresholds(self) -> Thresholds:
-        parser = load_parser(self.model)
-        return model_calibration(parser.folder, parser.card["hash"]).breakdown
+        return load_parser(self.model).calibration.breakdown
 
     @property
     def has_node_states(self) -> bool:
