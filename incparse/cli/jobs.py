@@ -1,4 +1,4 @@
-"""Turn --jobs, --scheduler and the output file into a Job."""
+"""Make a Job from --jobs, --scheduler and the output file."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
@@ -8,13 +8,16 @@ from incparse.cli.console import say
 from incparse.errors import InputError
 from incparse.jobs.files import is_stream
 from incparse.jobs.outputs import STANDARD_STREAM
-from incparse.jobs.resuming import Job, journal_beside
+from incparse.jobs.resuming import Job, resume_folder_for
 from incparse.jobs.workers import Workers
 
 
 @contextmanager
 def job_for(jobs: int, scheduler: str | None, output: Path | None = None) -> Iterator[Job]:
-    """A job with an output file can be resumed. Write that file before leaving this context."""
+    """A job with an output file can be resumed.
+
+    Reserve that file before entering this context, and write it before leaving.
+    """
     if output and (output.is_dir() or not output.parent.is_dir()):
         raise InputError(f"Cannot write {output}: name a file, in a folder that exists.")
     with ExitStack() as stack:
@@ -28,12 +31,12 @@ def job_for(jobs: int, scheduler: str | None, output: Path | None = None) -> Ite
         if output is None or output == STANDARD_STREAM or is_stream(output):
             yield Job(workers)
             return
-        journal = stack.enter_context(journal_beside(output))
-        if any(journal.iterdir()):
-            say(f"Going on from {journal}, where the input, model and options are the same.")
+        folder = stack.enter_context(resume_folder_for(output))
+        if any(folder.glob("*")):
+            say(f"Resuming from {folder}, for batches with the same input, model and options.")
         try:
-            yield Job(workers, journal)
+            yield Job(workers, folder)
         except BaseException:
-            if any(journal.iterdir()):
-                say(f"Stopped. The same command will go on from {journal}.")
+            if any(folder.glob("*")):
+                say(f"Stopped. The same command will resume from {folder}.")
             raise

@@ -1,15 +1,16 @@
 """The `incparse` command."""
 
+import os
 import sys
 
 import typer
 
 from incparse.cli.app import app
 from incparse.cli.apply import apply
+from incparse.cli.console import say
 from incparse.cli.data import data
 from incparse.cli.evaluate import evaluate
 from incparse.cli.measure import measure
-from incparse.cli.options import say
 from incparse.cli.parse import parse
 from incparse.cli.records import records
 from incparse.cli.suite import suite
@@ -32,7 +33,25 @@ program.command(cls=TrainCommand)(train)
 def main() -> None:
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
-        program(prog_name="incparse")
-    except (InputError, OSError) as error:
+        try:
+            program(prog_name="incparse")
+        finally:
+            _flush_output()
+    except BrokenPipeError:  # the reader, such as `head`, has all that it wants
+        sys.exit(1)
+    except InputError as error:
         say(f"incparse: {error}")
         sys.exit(1)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        say(f"incparse: {place}{error.strerror or error}")
+        sys.exit(1)
+
+
+def _flush_output() -> None:
+    """Python also does this at exit, but there it reports a failure as an ignored exception."""
+    try:
+        sys.stdout.flush()
+    except OSError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # drop what is left
+        raise

@@ -4,35 +4,24 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from enum import StrEnum
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple, TextIO
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
-from incparse.cli.figures import Picture
-from incparse.cli.options import (
-    Beam,
-    Device,
-    Jobs,
-    Model,
-    Rerank,
-    Scheduler,
-    check_apart,
-    check_writable,
-    job_for,
-    load_parser,
-    progress,
-    say,
-    source_name,
-    text_lines,
-)
+from incparse.cli.console import progress, say
+from incparse.cli.figures import FigureOptions, write_figures
+from incparse.cli.inputs import model_files, source_name, text_lines
+from incparse.cli.jobs import job_for
+from incparse.cli.options import Beam, Device, Jobs, Model, Rerank, Scheduler, load_parser
 from incparse.errors import InputError
 from incparse.jobs.batching import in_alike_shares
 from incparse.jobs.files import whole_file
+from incparse.jobs.outputs import STANDARD_STREAM, reserved_file
 from incparse.search.widths import NARROW
 
 if TYPE_CHECKING:
@@ -55,13 +44,13 @@ class Request(NamedTuple):
     tokenized: bool
     kbest: int | None
     format: Format
-    picture: Picture | None
+    figures: FigureOptions | None
 
 
 class Answer(NamedTuple):
     line: int
-    output: str | bytes  # bytes for a figure
-    refusal: str = ""
+    output: Any  # text, or the bytes of a figure; empty for a blank or refused line
+    refusal: str = ""  # why the sentence was not parsed or drawn
 
 
 def parse(
@@ -95,7 +84,7 @@ def parse(
         typer.Option(
             "--output",
             "-o",
-            help="A file to write, which lets an interrupted job go on. "
+            help="A file to write, which lets an interrupted job be resumed. "
             "Figures go to tree.svg, tree-2.svg and so on.",
         ),
     ] = None,
@@ -103,37 +92,44 @@ def parse(
     """Parse running text into one bracketed tree a line."""
     if kbest and format is not Format.BRACKETS:
         raise InputError("--kbest prints bracketed trees; leave out --format.")
-    if str(output_file) == "-":
+    if output_file == STANDARD_STREAM:
         output_file = None
-    check_writable(output_file)
-    picture = None
+    figures = None
     if format not in (Format.BRACKETS, Format.JSON):
-        picture = Picture(format.value, word, strip, colour, output_file)
-        picture.check()
+        figures = FigureOptions(format.value, word, strip, colour)
+        figures.check(output_file)
     elif word or strip or not colour:
-        raise InputError("--word, --strip and --no-colour are for figures: add --format svg, say.")
-    check_apart(file, output_file)
-    request = Request(max(beam, kbest or 1), tokenized, kbest, format, picture)
-    trees_file = None if picture else output_file
-    name = source_name(file)
-    if str(file) == "-" and sys.stdin.isatty():
-        say("Type sentences, then Ctrl-D on a line of its own (Ctrl-Z on Windows).")
-    with job_for(jobs, scheduler, trees_file) as job, _opened(trees_file) as output:
+        raise InputError("--word, --strip and --no-colour are for figures. Add --format svg.")
+    request = Request(max(beam, kbest or 1), tokenized, kbest, format, figures)
+    inputs = [file, *model_files(model)]
+    with (
+        reserved_file(output_file, inputs),
+        job_for(jobs, scheduler, None if figures else output_file) as job,
+    ):
+        if file == STANDARD_STREAM and sys.stdin.isatty():
+            say("Type sentences, then Ctrl-D on a line of its own (Ctrl-Z on Windows).")
         parser = load_parser(model, device, scheduler, rerank)
         answer = partial(job.map, partial(_answer, parser, request), from_json=_answers_from_json)
         sentences = _sentences(file, tokenized)
-        answers = in_alike_shares(answer, sentences, _tokens_in, _tokens_at_once(request))
-        refused = _write(answers, request, name, output)
-    if refused:
+        batches = in_alike_shares(answer, sentences, _estimated_tokens, _batch_tokens(request))
+        report = _Report(source_name(file), may_be_empty=tokenized)
+        with closing(report.answers(batches)) as answers:
+            if figures:
+                drawn = (each.output for each in answers if each.output or each.refusal)
+                write_figures(drawn, format, output_file, inputs)
+            else:
+                lines = (each.output for each in answers if each.output or tokenized)
+                _write_lines(lines, output_file)
+    if report.refused:
         raise typer.Exit(1)
 
 
-def _tokens_in(item: tuple[int, str]) -> int:
+def _estimated_tokens(item: tuple[int, str]) -> int:
     return len(item[1]) // 5 + 1
 
 
-def _tokens_at_once(request: Request) -> float:
-    """A second or two of work, so that it is shared out evenly and little is lost."""
+def _batch_tokens(request: Request) -> float:
+    """A second or two of work, so that workers get equal shares and a stop loses little."""
     from incparse.parser import CHUNK_TOKENS
 
     if request.format is not Format.BRACKETS:
@@ -141,39 +137,37 @@ def _tokens_at_once(request: Request) -> float:
     return CHUNK_TOKENS * min(1, 2 * NARROW / request.beam) / 4
 
 
-@contextmanager
-def _opened(file: Path | None) -> Iterator[TextIO | None]:
-    """None is standard output, which a progress bar may yet take over."""
-    if file is None:
-        yield None
+class _Report:
+    """Tells the user of progress and of refused sentences."""
+
+    def __init__(self, source: str, may_be_empty: bool) -> None:
+        self.source, self.may_be_empty, self.refused = source, may_be_empty, 0
+
+    def answers(self, batches: Iterator[list[Answer]]) -> Generator[Answer, None, None]:
+        done = 0
+        with progress("Parsing sentences") as show:
+            for answers in batches:
+                for answer in answers:
+                    if answer.refusal:
+                        say(f"incparse: {self.source}, line {answer.line}: {answer.refusal}")
+                        self.refused += 1
+                    yield answer
+                sys.stdout.flush()
+                done += len(answers)
+                show(done)
+        if not done and not self.may_be_empty:
+            raise InputError(
+                f"{self.source} holds no text. Try: echo 'The dog barked.' | incparse parse"
+            )
+
+
+def _write_lines(lines: Iterator[str], output: Path | None) -> None:
+    if output is None:
+        for line in lines:
+            print(line)
         return
-    with whole_file(file) as unfinished, unfinished.open("w", encoding="utf-8") as opened:
-        yield opened
-
-
-def _write(
-    batches: Iterator[list[Answer]], request: Request, name: str, file: TextIO | None
-) -> int:
-    """Gives the number of sentences that were refused."""
-    picture, done, refused, drawn = request.picture, 0, 0, 0
-    with progress("Parsing sentences") as show:
-        for answers in batches:
-            for line, output, refusal in answers:
-                if refusal:
-                    say(f"incparse: {name}, line {line}: {refusal}")
-                    refused += 1
-                if picture and (output or refusal):
-                    drawn += 1
-                if picture and isinstance(output, bytes):
-                    picture.write(output, drawn)
-                elif not picture and (output or request.tokenized):
-                    print(output, file=file)
-            sys.stdout.flush()
-            done += len(answers)
-            show(done)
-    if not done and not request.tokenized:
-        raise InputError(f"{name} holds no text. Try: echo 'The dog barked.' | incparse parse")
-    return refused
+    with whole_file(output) as unfinished, unfinished.open("w", encoding="utf-8") as opened:
+        opened.writelines(f"{line}\n" for line in lines)
 
 
 def _answers_from_json(answers: list[list[Any]]) -> list[Answer]:
@@ -198,11 +192,11 @@ def _answer(parser: Parser, request: Request, work: list[tuple[int, str]]) -> li
         except InputError as error:
             answers[index] = Answer(line, "", str(error))
     batch = list(sentences.values())
-    if request.picture:
-        sources = request.picture.sources(parser, batch, request.beam)
+    if request.figures:
+        sources = request.figures.sources(parser, batch, request.beam)
         for index, source in zip(sentences, sources, strict=True):
             try:
-                figure = request.picture.draw(source, parser.card["kind"])
+                figure = request.figures.draw(source, parser.card["kind"])
                 answers[index] = answers[index]._replace(output=figure)
             except InputError as error:
                 answers[index] = answers[index]._replace(refusal=str(error))

@@ -5,10 +5,12 @@ from typing import Annotated
 
 import typer
 
+from incparse.cli.console import say
 from incparse.cli.data import DataFolder
 from incparse.cli.evaluate import Sample, read_gold, run_model
-from incparse.cli.options import Beam, Jobs, load_parser, say
+from incparse.cli.options import Beam, Jobs, load_parser
 from incparse.errors import InputError
+from incparse.jobs.outputs import reserved_folders
 from incparse.jobs.resuming import Job
 from incparse.jobs.workers import limit_threads
 from incparse.locations import shipped_folders
@@ -60,12 +62,13 @@ def records(
     if name and len(model or []) != 1:
         raise InputError("--name names one model, so give --model once.")
     sources = {} if coverage else _sources(corpus, data, natural_stories)
-    if coverage or not (model or corpus):
-        _measure_coverage(data, output)
-    for corpus_name, source in sources.items():
-        size = sample or (CRAFT_SAMPLE if corpus_name == "craft" else None)
-        for each in model or shipped_folders():
-            _measure(each, name, corpus_name, source, size, beam, jobs, output)
+    with reserved_folders(output):
+        if coverage or not (model or corpus):
+            _measure_coverage(data, output)
+        for corpus_name, source in sources.items():
+            size = sample or (CRAFT_SAMPLE if corpus_name == "craft" else None)
+            for each in model or shipped_folders():
+                _measure(each, name, corpus_name, source, size, beam, jobs, output)
 
 
 def _sources(asked: list[str] | None, data: Path, natural_stories: Path | None) -> dict[str, Path]:

@@ -5,11 +5,15 @@ from typing import Annotated
 
 import typer
 
-from incparse.cli.options import check_writable, load_parser, say
+from incparse.cli.console import say
+from incparse.cli.inputs import model_files
+from incparse.cli.options import load_parser
 from incparse.errors import InputError
+from incparse.jobs.outputs import reserved_file
 
 
 def trigram(
+    context: typer.Context,
     texts: Annotated[
         list[Path], typer.Argument(help="Treebanks, and running text as .txt or .txt.xz files.")
     ],
@@ -21,7 +25,9 @@ def trigram(
     overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace the file.")] = False,
 ) -> None:
     """Train a Kneser-Ney trigram, the baseline for a parser as a language model."""
-    check_writable(output)
+    from incparse.trees.treebank import treebank_files
+
+    context.with_resource(reserved_file(output, [*treebank_files(texts), *model_files(model)]))
     if output.exists() and not overwrite:
         raise InputError(f"{output} exists. Name another file, or add --overwrite.")
     parser = load_parser(model)

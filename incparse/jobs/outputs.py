@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from incparse.errors import InputError
-from incparse.jobs.files import is_stream, remove_partials
+from incparse.jobs.files import is_stream, remove_if_empty, remove_partials
 
 STANDARD_STREAM = Path("-")  # standard input or standard output
 _STDIN, _STDOUT = 0, 1
@@ -29,6 +29,8 @@ def reserved_file(output: Path | None, inputs: Iterable[Path | None] = ()) -> It
         target = Path(os.path.realpath(output))
         if target.is_dir() or not target.parent.is_dir():
             raise InputError(f"Cannot write {output}: name a file, in a folder that exists.")
+        if target.exists() and not os.access(target, os.W_OK):
+            raise InputError(f"Cannot write {output}: it is read-only.")
         refuse_replacing([output], inputs)
         with _locked(target.with_name(f".{target.name}{_LOCK}"), output):
             remove_partials(target)
@@ -63,11 +65,6 @@ def refuse_replacing(outputs: Iterable[Path], inputs: Iterable[Path | None]) -> 
             raise InputError(
                 f"Writing to {where} would replace the input {what}. Name another output."
             )
-
-
-def remove_if_empty(folder: Path) -> None:
-    with suppress(OSError):
-        folder.rmdir()
 
 
 def _identity(path: Path, stream: int) -> tuple[int, int] | None:

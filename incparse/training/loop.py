@@ -2,6 +2,7 @@
 
 import json
 import time
+import zlib
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -9,13 +10,13 @@ from typing import Any, Protocol
 
 import numpy as np
 import torch
-from safetensors import safe_open
-from safetensors.torch import load_file, save_file
+from safetensors import SafetensorError, safe_open
+from safetensors.torch import load_file, save
 from torch import Tensor
 from torch.optim import Optimizer
 
 from incparse.errors import InputError
-from incparse.jobs.files import whole_file
+from incparse.jobs.files import make_private_folder, whole_file
 from incparse.models.network import Network, low_precision
 
 CHECKPOINT_SECONDS = 120
@@ -38,7 +39,7 @@ class Course(Protocol):
         """Each with its peak "lr". Muon takes those marked "orthogonal", and AdamW the rest."""
 
     def batches(self, random: np.random.Generator) -> Sequence[Any]:
-        """One epoch, in order. Each is only a description: `loss` does the heavy work."""
+        """One epoch, in order. A batch only says which data to use; `loss` prepares the data."""
 
     def loss(self, batch: Any) -> Tensor: ...
 
@@ -48,6 +49,8 @@ class Course(Protocol):
 
 @dataclass
 class Position:
+    """The next batch to train on, and the best dev scores so far."""
+
     epoch: int = 0
     batch: int = 0
     best: Scores | None = None
@@ -60,16 +63,18 @@ def fit(
     checkpoints: Path,
     report: Callable[[float, str], None] = lambda done, message: None,
 ) -> Scores:
-    """Train, going on from `checkpoints`; leave the best epoch's weights in the network.
+    """Train, resuming from the folder `checkpoints`. The network ends with its best weights.
 
     `report` is given the share of training done, and a message after each epoch.
     """
     torch.set_flush_denormal(True)  # vanishing gradients would otherwise slow every step
     network = course.network
     optimizers = [_optimizer(group) for group in course.parameter_groups() if group["params"]]
-    checkpoints.mkdir(parents=True, exist_ok=True)
+    make_private_folder(checkpoints)
     latest, best = checkpoints / "latest.safetensors", checkpoints / "best.safetensors"
     at = _resume(latest, network, optimizers) if latest.exists() else Position()
+    if at.best is not None:
+        _read(best)  # if it is damaged, say so before training, not after
     groups = [group for optimizer in optimizers for group in optimizer.param_groups]
     peaks = [group["lr"] for group in groups]  # after resuming, which replaces the groups
     saved = time.monotonic()
@@ -80,8 +85,8 @@ def fit(
             done = (at.epoch + (at.batch + 0.5) / len(batches)) / epochs
             for group, peak in zip(groups, peaks, strict=True):
                 group["lr"] = peak * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
-            torch.manual_seed(hash((seed, at.epoch, at.batch)))  # a resumed run is the same run
-            _learn(course, batches[at.batch], optimizers)
+            torch.manual_seed(hash((seed, at.epoch, at.batch)))  # so resuming changes no result
+            _train_step(course, batches[at.batch], optimizers)
             at.batch += 1
             report(done, "")
             if time.monotonic() - saved > CHECKPOINT_SECONDS:
@@ -92,12 +97,12 @@ def fit(
             scores = course.validate()
         if at.best is None or _first(scores) <= _first(at.best):
             at.best = scores
-            _write(best, network.state_dict(), {})
+            _write(best, network.state_dict())
         at.epoch, at.batch = at.epoch + 1, 0
         _save(latest, network, optimizers, at)
         summary = ", ".join(f"{name} {value:.3f}" for name, value in scores.items())
         report(at.epoch / epochs, f"Epoch {at.epoch} of {epochs}, on dev: {summary}")
-    network.load_state_dict(load_file(best))
+    network.load_state_dict(_read(best)[0])
     network.eval()
     return at.best or {}
 
@@ -105,7 +110,7 @@ def fit(
 def batches_by_length(
     lengths: np.ndarray, words: int, random: np.random.Generator | None = None
 ) -> list[np.ndarray]:
-    """Indices of sentences of like length, about `words` words a batch, shuffled if asked."""
+    """Indices of sentences of similar length, about `words` words a batch, shuffled if asked."""
     jitter = random.uniform(0.9, 1.1, len(lengths)) if random else 1
     order = np.argsort(lengths * jitter, kind="stable")
     batches = np.split(order, np.flatnonzero(np.diff(np.cumsum(lengths[order]) // words)) + 1)
@@ -122,7 +127,7 @@ def _optimizer(group: dict[str, Any]) -> Optimizer:
     return torch.optim.AdamW([group], betas=(0.9, 0.98), fused=True)
 
 
-def _learn(course: Course, batch: Any, optimizers: list[Optimizer]) -> None:
+def _train_step(course: Course, batch: Any, optimizers: list[Optimizer]) -> None:
     with low_precision(course.network.device, course.bfloat16):
         loss = course.loss(batch)
     torch.autograd.backward(loss)
@@ -133,9 +138,36 @@ def _learn(course: Course, batch: Any, optimizers: list[Optimizer]) -> None:
         optimizer.zero_grad()
 
 
-def _write(file: Path, tensors: dict[str, Tensor], metadata: dict[str, str]) -> None:
+def _write(file: Path, tensors: dict[str, Tensor], position: str = "") -> None:
+    tensors = {name: value.cpu().contiguous() for name, value in tensors.items()}
+    metadata = {"position": position, "checksum": _checksum(tensors, position)}
     with whole_file(file) as partial:
-        save_file({name: value.contiguous() for name, value in tensors.items()}, partial, metadata)
+        partial.write_bytes(save(tensors, metadata))
+
+
+def _read(file: Path) -> tuple[dict[str, Tensor], str]:
+    """The tensors and the position that `_write` was given."""
+    try:
+        tensors = load_file(file)
+        with safe_open(file, "pt") as opened:
+            metadata = opened.metadata() or {}
+        position = metadata.get("position", "")
+        if metadata.get("checksum") in (_checksum(tensors, position), None):  # 0.1.0 wrote none
+            return tensors, position
+    except (SafetensorError, FileNotFoundError):
+        pass
+    raise InputError(
+        f"The checkpoint {file} is damaged or missing. Restore it, or delete the folder "
+        f"{file.parent} to train from the start."
+    )
+
+
+def _checksum(tensors: dict[str, Tensor], position: str) -> str:
+    checksum = zlib.crc32(position.encode())
+    for name, value in sorted(tensors.items()):
+        checksum = zlib.crc32(f"{name} {value.dtype} {list(value.shape)}".encode(), checksum)
+        checksum = zlib.crc32(value.flatten().view(torch.uint8).numpy().data, checksum)
+    return str(checksum)
 
 
 def _save(file: Path, network: Network, optimizers: list[Optimizer], at: Position) -> None:
@@ -143,11 +175,11 @@ def _save(file: Path, network: Network, optimizers: list[Optimizer], at: Positio
     for which, optimizer in enumerate(optimizers):
         for number, state in optimizer.state_dict()["state"].items():
             tensors |= {f"{which}/{number}/{name}": value for name, value in state.items()}
-    _write(file, tensors, {"position": json.dumps(asdict(at))})
+    _write(file, tensors, json.dumps(asdict(at)))
 
 
 def _resume(file: Path, network: Network, optimizers: list[Optimizer]) -> Position:
-    tensors = load_file(file)
+    tensors, position = _read(file)
     states = [optimizer.state_dict() for optimizer in optimizers]
     for key in [key for key in tensors if "/" in key]:
         which, number, name = key.split("/")
@@ -155,5 +187,4 @@ def _resume(file: Path, network: Network, optimizers: list[Optimizer]) -> Positi
     for optimizer, state in zip(optimizers, states, strict=True):
         optimizer.load_state_dict(state)
     network.load_state_dict(tensors)
-    with safe_open(file, "pt") as opened:
-        return Position(**json.loads(opened.metadata()["position"]))
+    return Position(**json.loads(position))

@@ -1,4 +1,4 @@
-"""A teacher's trees for plain text. They are kept in parts, so an interrupted job goes on."""
+"""A teacher's trees for plain text. They are saved in parts, so the work can be resumed."""
 
 import lzma
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,7 +11,7 @@ from typing import Protocol
 from incparse.errors import InputError
 from incparse.inputs.folders import files_under
 from incparse.jobs.batching import chunks
-from incparse.jobs.resuming import kept_files
+from incparse.jobs.resuming import ResultFolder
 from incparse.jobs.workers import Workers
 from incparse.models.folder import Card
 from incparse.search.beam import Parse
@@ -21,7 +21,7 @@ from incparse.text.tokenized import Sentence, sentence_from_text
 from incparse.trees.brackets import tree_from_string
 from incparse.trees.tree import Tree
 
-LONGEST = 70  # tokens; a longer sentence is usually a list or a failure to split, and is skipped
+MAX_TOKENS = 70  # tokens; a longer sentence is usually a list or a failure to split, and is skipped
 TEXT_ENDINGS = (".txt", ".txt.xz")
 _PART_CHARACTERS = 100_000
 
@@ -52,16 +52,19 @@ def label(
     workers: Workers = 1,
     report: Callable[[float], None] = lambda sentences: None,
 ) -> list[Path]:
-    """The files of trees in `folder`, in order. Each is named after its teacher and its text."""
-    folder.mkdir(parents=True, exist_ok=True)
+    """Parse the text into files of trees in `folder`, and return those files in order.
 
-    def part_of(texts: list[str]) -> Path:
-        name = sha256("\n".join([teacher.card["hash"], *texts]).encode()).hexdigest()[:24]
-        return folder / f"{name}.mrg"
+    A part that this teacher has already parsed is reused.
+    """
+
+    def key_of(texts: list[str]) -> str:
+        return sha256("\n".join([teacher.card["hash"], *texts]).encode()).hexdigest()[:24]
 
     work = (part for file in files for part in chunks(sentences_in(file), len, _PART_CHARACTERS))
-    parts, done = [], 0
-    for part in kept_files(partial(_labelled, teacher), work, part_of, workers):
+    results, parts, done = ResultFolder(folder, ".mrg"), [], 0
+    for part in results.map(
+        partial(_labelled, teacher), work, key_of, workers
+    ):
         parts.append(part)
         done += part.read_bytes().count(b"\n")
         report(done)
@@ -84,10 +87,10 @@ def sentences_in(file: Path) -> Iterator[str]:
 
 
 def short_sentences(texts: Iterable[str]) -> Iterator[Sentence]:
-    """Those that are worth labelling, tokenised."""
+    """Tokenise the sentences, and leave out those that are too long to be worth parsing."""
     for text in texts:
-        with suppress(InputError):  # far over LONGEST
-            if len((sentence := sentence_from_text(text)).tokens) <= LONGEST:
+        with suppress(InputError):  # far over MAX_TOKENS
+            if len((sentence := sentence_from_text(text)).tokens) <= MAX_TOKENS:
                 yield sentence
 
 

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 from incparse.jobs.files import whole_file
 from incparse.jobs.resuming import Job
 from incparse.models.paper.network import PaperNetwork
+from incparse.training import self_training
 
 
 @pytest.fixture
@@ -49,7 +50,7 @@ def test_an_interrupted_job_does_only_the_rest_and_writes_the_same_file(job, wat
     with watched(stop_after=5) as before:
         stopped = job()
     assert stopped.status != 0
-    assert "The same command will go on" in stopped.messages
+    assert "The same command will resume" in stopped.messages
     assert job.output.read_text() == "an earlier result"
 
     with watched() as after:
@@ -75,14 +76,30 @@ def test_work_done_for_another_job_is_not_used(job, watched, paper, tmp_path, ch
     assert len(read) == 12
 
 
-def test_a_damaged_batch_is_named_and_done_again(job, watched):
+def test_a_damaged_batch_is_done_again_in_the_same_run(job, watched):
+    job()
+    whole = job.output.read_bytes()
+    job.output.unlink()
     with watched(stop_after=5):
         job()
     batch = next(job.output.parent.glob("*.resume/*"))
     batch.write_bytes(batch.read_bytes()[:-9])
-    assert f"{batch} was damaged" in job().messages
-    assert not job.output.exists()
     assert job().status == 0
+    assert job.output.read_bytes() == whole
+    assert list(job.output.parent.iterdir()) == [job.output]
+
+
+@pytest.mark.parametrize("kept_lines", [0, 1])
+def test_a_part_of_the_teachers_trees_that_lost_lines_is_parsed_again(
+    paper, text, small_batches, tmp_path, kept_lines
+):
+    parts = self_training.label([text], paper, tmp_path / "parts")
+    whole = [part.read_text() for part in parts]
+    longest = max(parts, key=lambda part: part.read_text().count("\n"))
+    longest.write_text("".join(longest.read_text().splitlines(keepends=True)[:kept_lines]))
+    assert [part.read_text() for part in parts] != whole
+    again = self_training.label([text], paper, tmp_path / "parts")
+    assert [part.read_text() for part in again] == whole
 
 
 @pytest.mark.parametrize("name", ["parse", "measure"])
@@ -97,7 +114,7 @@ def test_a_file_gets_what_standard_output_would(command, text, tmp_path, name):
 @hypothesis_settings(max_examples=25)
 @given(earlier=st.lists(st.integers(0, 9)), items=st.lists(st.integers(0, 9)))
 def test_results_keep_their_order_whichever_are_kept(tmp_path_factory, earlier, items):
-    job = Job(1, tmp_path_factory.mktemp("journal"))
+    job = Job(1, tmp_path_factory.mktemp("resume"))
     list(job.map(partial(mul, 3), earlier, int))
     list(job.map(partial(mul, 5), items, int))
     assert list(job.map(partial(mul, 3), items, int)) == [3 * item for item in items]

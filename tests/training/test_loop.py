@@ -1,6 +1,7 @@
 import pytest
 import torch
 
+from incparse.errors import InputError
 from incparse.training import loop
 from incparse.training.paper import PaperCourse
 
@@ -53,3 +54,17 @@ def test_the_epoch_with_the_best_dev_score_is_kept(new_course, tmp_path):
     course.validate = validate
     assert loop.fit(course, 3, 0, tmp_path) == {"mean_rank": 1.0}
     assert [torch.equal(weights(course), each) for each in snapshots] == [False, True, False]
+
+
+@pytest.mark.parametrize("name", ["latest", "best"])
+def test_a_damaged_checkpoint_is_named_before_any_training(new_course, tmp_path, name):
+    course, reported = new_course(), []
+    loop.fit(course, 1, 0, tmp_path)
+    file = tmp_path / f"{name}.safetensors"
+    whole = file.read_bytes()
+    one_bit_changed = whole[:-1] + bytes([whole[-1] ^ 1])
+    for content in (b"", whole[:-9], one_bit_changed, whole.replace(b"F32", b"I32", 1)):
+        file.write_bytes(content)
+        with pytest.raises(InputError, match=f"{name}.safetensors is damaged"):
+            loop.fit(course, 2, 0, tmp_path, lambda done, message: reported.append(done))
+    assert not reported
