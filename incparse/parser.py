@@ -25,7 +25,7 @@ from incparse.reranking.reranker import CANDIDATES, load_reranker, reranked_hash
 from incparse.search.timeline import Timeline
 from incparse.search.widths import NARROW, WIDE, checked_width
 from incparse.text.tokenized import Sentence, sentence_from_text
-from incparse.trees.tree import nltk_from_tree
+from incparse.trees.tree import Label, Tree, nltk_from_tree
 
 if TYPE_CHECKING:
     import nltk
@@ -86,6 +86,14 @@ class Parser(BaseParser):
         self.require(Ability.STEPS)
         return cast(Scorer, self.network)
 
+    @property
+    def tags(self) -> Sequence[Label]:
+        """The tags that the model can give a word."""
+        if Ability.STEPS in self._kind.abilities:
+            universe = cast(Scorer, self.network).universe
+            return universe.tags[: universe.end]
+        return cast(WholeSentenceModel, self.network).tags
+
     def beam_used(self, beam: int) -> int:
         """A reranker needs a full list of candidates, so it widens a narrow beam."""
         return max(checked_width(beam), CANDIDATES) if self.reranker else checked_width(beam)
@@ -102,7 +110,7 @@ class Parser(BaseParser):
         from incparse.figures.player import illustrated
 
         tokens = sentence_from_text(sentence, tokenized)
-        timeline = self.timelines([tokens], beam, {0: constraint} if constraint else {})[0]
+        (timeline,) = self.timelines([tokens], beam, {} if constraint is None else {0: constraint})
         return illustrated(timeline, self.calibration.breakdown)
 
     def parse(
@@ -175,16 +183,21 @@ class Parser(BaseParser):
     ) -> list[list[Parse]]:
         """The k-best lists before any reranking."""
         width, constraints = checked_width(beam), constraints or {}
-        self._check_constraints(constraints)
-        if Ability.STEPS not in self._kind.abilities:
+        self._check_constraints(sentences, constraints)
+        if Ability.STEPS in self._kind.abilities:
+            from incparse.search.beam import best_parses
+
+            def search(batch: list[Sentence], fixed: Constraints) -> list[list[Parse]]:
+                return best_parses(self.network, batch, width, count, fixed)
+
+            lists = _batched(search, sentences, width, constraints)
+        else:
             model: WholeSentenceModel = self.network
-            return model.k_best(sentences, width, count, constraints)
-        from incparse.search.beam import best_parses
-
-        def search(batch: list[Sentence], fixed: Constraints) -> list[list[Parse]]:
-            return best_parses(self.network, batch, width, count, fixed)
-
-        return _batched(search, sentences, width, constraints)
+            lists = model.k_best(sentences, width, count, constraints)
+        for index, constraint in constraints.items():
+            _check_obeyed(constraint, lists[index][0].tree)
+            lists[index] = [each for each in lists[index] if constraint.is_obeyed_by(each.tree)]
+        return lists
 
     def timelines(
         self,
@@ -194,20 +207,31 @@ class Parser(BaseParser):
         next_word_entropy: bool = False,
     ) -> list[Timeline]:
         """Record every step. That takes about 1 kB per token and tree, so ask for few at a time."""
-        scorer = self.scorer
+        scorer, constraints = self.scorer, constraints or {}
+        self._check_constraints(sentences, constraints)
         from incparse.search.recording import record
 
         def search(batch: list[Sentence], fixed: Constraints) -> list[Timeline]:
             return record(scorer, batch, beam, fixed, next_word_entropy)
 
-        return _batched(search, sentences, checked_width(beam), constraints or {})
+        timelines = _batched(search, sentences, checked_width(beam), constraints)
+        for index, constraint in constraints.items():
+            _check_obeyed(constraint, timelines[index].best.root)
+        return timelines
 
-    def _check_constraints(self, constraints: Constraints) -> None:
-        for constraint in constraints.values():
+    def _check_constraints(self, sentences: Sequence[Sentence], constraints: Constraints) -> None:
+        for index, constraint in constraints.items():
+            if not isinstance(constraint, Constraint):
+                raise InputError(f"A constraint is an incparse.Constraint, not {constraint!r}.")
+            if index not in range(len(sentences)):
+                raise InputError(
+                    f"There is a constraint for sentence {index}, but no such sentence."
+                )
             if constraint.tags:
                 self.require(Ability.GIVEN_TAGS)
             if constraint.phrases:
                 self.require(Ability.GIVEN_PHRASES)
+            constraint.check_applies(len(sentences[index].tokens), self.tags)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """A worker is sent the folder, and loads it once."""
@@ -221,6 +245,12 @@ class Parser(BaseParser):
 @lru_cache(maxsize=2)
 def _loaded(folder: Path, device: str, rerank: bool) -> Parser:
     return Parser(folder, device, rerank)
+
+
+def _check_obeyed(constraint: Constraint, best: Tree) -> None:
+    """Where the grammar has no step that obeys a constraint, a fallback step may break it."""
+    if not constraint.is_obeyed_by(best):
+        raise InputError("No parse of this sentence was found that obeys the constraint.")
 
 
 def _chunks_of(sentences: Iterable[str], tokenized: bool) -> Iterator[list[Sentence]]:
