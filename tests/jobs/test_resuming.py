@@ -131,11 +131,11 @@ def test_two_runs_that_write_one_file_do_not_mix(tmp_path):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs file modes")
-def test_a_private_file_stays_private_when_replaced(tmp_path):
-    (file := tmp_path / "out").touch(0o600)
-    with whole_file(file) as target:
-        target.write_text("trees")
-    assert stat.S_IMODE(file.stat().st_mode) == 0o600
+def test_only_the_owner_can_open_the_saved_batches(job, watched):
+    with watched(stop_after=5):
+        job()
+    (folder,) = job.output.parent.iterdir()
+    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs named pipes")
