@@ -15,6 +15,7 @@ from incparse.jobs.numbered import NumberedFiles
 from incparse.trees.tree import Tree
 
 if TYPE_CHECKING:
+    from incparse.models.calibration import Thresholds
     from incparse.parser import Parser
     from incparse.search.timeline import Timeline
     from incparse.text.tokenized import Sentence
@@ -45,15 +46,15 @@ class FigureOptions(NamedTuple):
             return parser.timelines(sentences, beam)
         return [parses[0].tree for parses in parser.k_best(sentences, beam)]
 
-    def draw(self, source: Timeline | Tree, kind: str) -> bytes:
+    def draw(self, source: Timeline | Tree, thresholds: Thresholds) -> bytes:
         from incparse.figures.figure import tree_figure
         from incparse.figures.player import illustrated, player_html
 
         if isinstance(source, Tree):
             return tree_figure(source).render(self.format, self.colour)
         if self.format == "html":
-            return player_html(source, kind).encode()
-        timeline = illustrated(source, kind)
+            return player_html(source, thresholds).encode()
+        timeline = illustrated(source, thresholds)
         figure = timeline.strip() if self.strip else timeline.figure(self.word)
         return figure.render(self.format, self.colour)
 

@@ -194,9 +194,10 @@ def _answer(parser: Parser, request: Request, work: list[tuple[int, str]]) -> li
     batch = list(sentences.values())
     if request.figures:
         sources = request.figures.sources(parser, batch, request.beam)
+        thresholds = parser.calibration.breakdown
         for index, source in zip(sentences, sources, strict=True):
             try:
-                figure = request.figures.draw(source, parser.card["kind"])
+                figure = request.figures.draw(source, thresholds)
                 answers[index] = answers[index]._replace(output=figure)
             except InputError as error:
                 answers[index] = answers[index]._replace(refusal=str(error))

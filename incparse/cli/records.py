@@ -110,6 +110,7 @@ def _measure(
     from incparse.evaluation.cases import sampled
     from incparse.evaluation.ranks import PAPER_BEAM
     from incparse.evaluation.records import record_from_run, write_record
+    from incparse.models.kind import Ability
 
     parser = load_parser(model)
     name = name or Path(parser.name).name
@@ -117,8 +118,9 @@ def _measure(
         raise InputError(f"{name} is a shipped model's name; give this one another with --name.")
     gold = sampled(read_gold([source]), size)
     run = run_model(parser, gold, beam, False, Job(jobs))
-    is_paper = parser.card["kind"] == "paper"
-    like_the_paper = run_model(parser, gold, PAPER_BEAM, True, Job(jobs)) if is_paper else None
+    like_the_paper = None
+    if parser.incremental and not parser.can(Ability.SURPRISAL):  # it sees only tags
+        like_the_paper = run_model(parser, gold, PAPER_BEAM, gold_tags=True, job=Job(jobs))
     record = record_from_run(name, corpus, run, like_the_paper)
     say(f"{write_record(record, output)}: F1 {record.tally().f1:.2f}, {len(run.cases):,} sentences")
 

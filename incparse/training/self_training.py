@@ -6,15 +6,13 @@ from contextlib import suppress
 from functools import partial
 from hashlib import sha256
 from pathlib import Path
-from typing import Protocol
 
 from incparse.errors import InputError
 from incparse.inputs.folders import files_under
 from incparse.jobs.batching import chunks
 from incparse.jobs.resuming import ResultFolder
 from incparse.jobs.workers import Workers
-from incparse.models.folder import Card
-from incparse.search.beam import Parse
+from incparse.models.protocols import BaseParser
 from incparse.search.widths import WIDE
 from incparse.text.sentences import sentences_from_lines
 from incparse.text.tokenized import Sentence, sentence_from_text
@@ -24,14 +22,6 @@ from incparse.trees.tree import Tree
 MAX_TOKENS = 70  # tokens; a longer sentence is usually a list or a failure to split, and is skipped
 TEXT_ENDINGS = (".txt", ".txt.xz")
 _PART_CHARACTERS = 100_000
-
-
-class Labeller(Protocol):
-    """Any parser, incremental or not."""
-
-    card: Card
-
-    def k_best(self, sentences: Sequence[Sentence], beam: int) -> list[list[Parse]]: ...
 
 
 def text_files(paths: Iterable[Path]) -> list[Path]:
@@ -47,7 +37,7 @@ def text_files(paths: Iterable[Path]) -> list[Path]:
 
 def label(
     files: Sequence[Path],
-    teacher: Labeller,
+    teacher: BaseParser,
     folder: Path,
     workers: Workers = 1,
     report: Callable[[float], None] = lambda sentences: None,
@@ -62,9 +52,7 @@ def label(
 
     work = (part for file in files for part in chunks(sentences_in(file), len, _PART_CHARACTERS))
     results, parts, done = ResultFolder(folder, ".mrg"), [], 0
-    for part in results.map(
-        partial(_labelled, teacher), work, key_of, workers
-    ):
+    for part in results.map(partial(_labelled, teacher), work, key_of, workers):
         parts.append(part)
         done += part.read_bytes().count(b"\n")
         report(done)
@@ -94,6 +82,6 @@ def short_sentences(texts: Iterable[str]) -> Iterator[Sentence]:
                 yield sentence
 
 
-def _labelled(teacher: Labeller, texts: list[str]) -> bytes:
+def _labelled(teacher: BaseParser, texts: list[str]) -> bytes:
     parses = teacher.k_best(list(short_sentences(texts)), WIDE)
     return "".join(f"{best.tree}\n" for best, *_ in parses if not best.fallback).encode()
