@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from incparse.errors import InputError
 from incparse.jobs.batching import chunks
-from incparse.jobs.parcels import NeededFolder
+from incparse.jobs.packing import NeededFolder
 from incparse.language.model import LanguageModel, log_probabilities
 from incparse.locations import RERANKED, shipped_folders
 from incparse.models.constraints import Constraint, Constraints

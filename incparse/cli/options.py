@@ -1,4 +1,4 @@
-"""Options, messages and progress that commands share."""
+"""The options that several commands share, and the parser that they select."""
 
 from __future__ import annotations
 
@@ -33,12 +33,12 @@ Rerank = Annotated[
 def load_parser(
     model: str, device: str = "cpu", scheduler: str | None = None, rerank: bool = False
 ) -> Parser:
-    """On one thread: --jobs adds processes, which scale better."""
+    """The parser uses one thread, because the processes of --jobs scale better than threads."""
     limit_threads()
     from incparse.parser import load
 
     parser = load(model, "cpu" if scheduler else device, rerank=rerank)
-    parser.device = device  # on a cluster only the workers need it
+    parser.device = device  # with a cluster, only the workers need to have this device
     return parser
 
 

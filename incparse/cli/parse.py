@@ -19,7 +19,7 @@ from incparse.cli.inputs import model_files, source_name, text_lines
 from incparse.cli.jobs import job_for
 from incparse.cli.options import Beam, Device, Jobs, Model, Rerank, Scheduler, load_parser
 from incparse.errors import InputError
-from incparse.jobs.batching import in_alike_shares
+from incparse.jobs.batching import map_sorted_by_size
 from incparse.jobs.files import whole_file
 from incparse.jobs.outputs import STANDARD_STREAM, reserved_file
 from incparse.search.widths import NARROW
@@ -111,7 +111,7 @@ def parse(
         parser = load_parser(model, device, scheduler, rerank)
         answer = partial(job.map, partial(_answer, parser, request), from_json=_answers_from_json)
         sentences = _sentences(file, tokenized)
-        batches = in_alike_shares(answer, sentences, _estimated_tokens, _batch_tokens(request))
+        batches = map_sorted_by_size(answer, sentences, _estimated_tokens, _batch_tokens(request))
         report = _Report(source_name(file), may_be_empty=tokenized)
         with closing(report.answers(batches)) as answers:
             if figures:

@@ -1,1 +1,1 @@
-"""Workers, clusters, resuming and safe output. Nothing here knows of parsing."""
+"""Workers, Dask clusters, resuming, and safe output files. Nothing here is about parsing."""

@@ -8,13 +8,13 @@ from typing import TypeVar
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 
-_SHARES = 4
+_BATCHES_PER_WINDOW = 4
 
 
 def chunks(
     items: Iterable[Item], size: Callable[[Item], int], limit: float
 ) -> Iterator[list[Item]]:
-    """Consecutive items, until their sizes add up to the limit."""
+    """Lists of consecutive items. A list ends as soon as its items' sizes reach the limit."""
     chunk, total = [], 0
     for item in items:
         chunk.append(item)
@@ -26,34 +26,41 @@ def chunks(
         yield chunk
 
 
-def in_alike_shares(
-    map_shares: Callable[[Iterator[list[Item]]], Iterator[list[Result]]],
+def map_sorted_by_size(
+    map_batches: Callable[[Iterator[list[Item]]], Iterator[list[Result]]],
     items: Iterable[Item],
     size: Callable[[Item], int],
     limit: float,
 ) -> Iterator[list[Result]]:
-    """One result an item, in order, a stretch at a time. Each stretch is dealt into a few shares
-    of about `limit`, largest items first, so that a share holds items of like size."""
-    dealt: deque[tuple[list[int], int]] = deque()  # a share's places, and its stretch's length
+    """Compute in batches of items of similar size, and give the results in the items' order.
 
-    def shares() -> Iterator[list[Item]]:
-        for stretch in chunks(items, size, _SHARES * limit):
-            sizes = list(map(size, stretch))
-            order = sorted(range(len(stretch)), key=sizes.__getitem__, reverse=True)
-            for places in chunks(order, sizes.__getitem__, limit):
-                dealt.append((places, len(stretch)))
-                yield [stretch[place] for place in places]
+    The stream is read a window at a time. Each window is sorted, largest first, and cut into a
+    few batches of about `limit` in total size. One list of results is yielded for each window.
+    """
+    sent: deque[tuple[list[int], int]] = deque()  # a batch's indices, and its window's length
+
+    def batches() -> Iterator[list[Item]]:
+        for window in chunks(items, size, _BATCHES_PER_WINDOW * limit):
+            sizes = list(map(size, window))
+            order = sorted(range(len(window)), key=sizes.__getitem__, reverse=True)
+            for indices in chunks(order, sizes.__getitem__, limit):
+                sent.append((indices, len(window)))
+                yield [window[index] for index in indices]
 
     found: dict[int, Result] = {}
-    for results in map_shares(shares()):
-        places, length = dealt.popleft()
-        found.update(zip(places, results, strict=True))
+    for results in map_batches(batches()):
+        indices, length = sent.popleft()
+        found.update(zip(indices, results, strict=True))
         if len(found) == length:
-            yield [found.pop(place) for place in range(length)]
+            yield [found.pop(index) for index in range(length)]
 
 
 def alike_batches(lengths: Sequence[int], cells: int, most: float = math.inf) -> list[list[int]]:
-    """Indices, shortest first, in batches of up to `most` that fit `cells` once padded."""
+    """Group the indices of `lengths` into batches of similar length, shortest first.
+
+    A batch has at most `most` items, and at most `cells` cells once its items are padded to
+    the same length.
+    """
     batches: list[list[int]] = []
     for index in sorted(range(len(lengths)), key=lengths.__getitem__):
         full = not batches or len(batches[-1]) + 1 > min(most, cells / lengths[index])

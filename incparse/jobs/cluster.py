@@ -1,4 +1,4 @@
-"""The workers of a Dask cluster, as a pool. They need incparse, and none of the client's files."""
+"""Use a Dask cluster as a pool. Its workers need incparse, but none of the client's files."""
 
 import logging
 import pickle
@@ -13,7 +13,7 @@ from uuid import uuid4
 
 from incparse import __version__
 from incparse.errors import InputError
-from incparse.jobs.parcels import pack, unpack
+from incparse.jobs.packing import pack, unpack
 from incparse.jobs.workers import Pool, limit_threads
 
 try:
@@ -29,7 +29,7 @@ _UNPACKING = threading.Lock()
 
 
 class DaskCluster:
-    """Dask gives the work of a worker that dies to another."""
+    """A connection to a scheduler. If a worker dies, Dask gives its work to another."""
 
     def __init__(self, address: str) -> None:
         self.address = address
@@ -44,42 +44,43 @@ class DaskCluster:
             ) from error
 
     def size(self) -> int:
-        """How many items it can work on at once, just now."""
+        """How many items the cluster can work on at once. It changes as workers join or leave."""
         return sum(self.client.nthreads().values())
 
     def close(self) -> None:
-        # If the scheduler has gone, Dask would log a traceback for giving up on it.
+        # If the scheduler has gone, Dask would log a traceback when it stops trying to reconnect.
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)
         self.client.close()
 
     @contextmanager
     def pool(self, function: Callable[[Any], Any]) -> Iterator[Pool]:
-        job = _Job(pack(function))
+        plugin = _FunctionPlugin(pack(function))
 
         def submit(item: object) -> Any:
             # As bytes, which the scheduler passes on without looking inside.
-            return self.client.submit(_work, job.name, __version__, pack(item), pure=False)
+            return self.client.submit(_work, plugin.name, __version__, pack(item), pure=False)
 
         try:
-            self.client.register_plugin(job)
+            self.client.register_plugin(plugin)
             yield Pool(submit, lambda future: pickle.loads(future.result()), self.size)
         except distributed.KilledWorker as error:
             raise ChildProcessError(
-                "Several workers died on the same batch, perhaps out of memory. Give each more."
+                "Several workers died on the same batch, perhaps from lack of memory. "
+                "Give each worker more memory."
             ) from error
         except (CancelledError, CommClosedError) as error:
-            raise ConnectionError(f"The scheduler at {self.address} has gone.") from error
+            raise ConnectionError(f"The scheduler at {self.address} no longer answers.") from error
         finally:
             if self.client.status == "running":
                 with suppress(OSError):
-                    self.client.unregister_worker_plugin(job.name)
+                    self.client.unregister_worker_plugin(plugin.name)
 
 
-class _Job(distributed.WorkerPlugin):
-    """The scheduler hands a plugin to each worker once, also to one that joins or restarts."""
+class _FunctionPlugin(distributed.WorkerPlugin):
+    """Carries the job's function. Dask sends it once to each worker, even one that joins later."""
 
-    def __init__(self, parcel: bytes) -> None:
-        self.name, self.parcel = f"incparse-{uuid4().hex}", parcel
+    def __init__(self, packed: bytes) -> None:
+        self.name, self.packed = f"incparse-{uuid4().hex}", packed
         self.unpacked: Callable[[Any], Any] | None = None
 
     def function(self, worker: Any) -> Callable[[Any], Any]:
@@ -87,7 +88,7 @@ class _Job(distributed.WorkerPlugin):
             if self.unpacked is None:
                 limit_threads()
                 self._scratch(worker).mkdir(exist_ok=True)
-                self.unpacked = unpack(self.parcel, self._scratch(worker))
+                self.unpacked = unpack(self.packed, self._scratch(worker))
             return self.unpacked
 
     def teardown(self, worker: Any) -> None:
@@ -97,10 +98,10 @@ class _Job(distributed.WorkerPlugin):
         return Path(worker.local_directory, self.name)
 
 
-def _work(job: str, version: str, item: bytes) -> bytes:
+def _work(plugin: str, version: str, item: bytes) -> bytes:
     worker: Any = distributed.get_worker()
     if version != __version__:
         raise InputError(
             f"The worker {worker.address} has incparse {__version__}; install {version} there."
         )
-    return pickle.dumps(worker.plugins[job].function(worker)(pickle.loads(item)))
+    return pickle.dumps(worker.plugins[plugin].function(worker)(pickle.loads(item)))

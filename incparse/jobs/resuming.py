@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeVar
 
 from incparse import __version__
 from incparse.jobs.files import make_private_folder, remove_if_empty, whole_file
-from incparse.jobs.parcels import fingerprint
+from incparse.jobs.packing import fingerprint
 from incparse.jobs.workers import Workers, ordered_map
 
 Item = TypeVar("Item")

@@ -19,9 +19,9 @@ Result = TypeVar("Result")
 class Pool(NamedTuple):
     """Workers that all hold one function."""
 
-    submit: Callable[[Any], Any]  # from an item to its future
-    result: Callable[[Any], Any]  # waits for a future
-    size: Callable[[], int]
+    submit: Callable[[Any], Any]  # takes an item, and returns a future
+    result: Callable[[Any], Any]  # waits for a future, and returns its result
+    size: Callable[[], int]  # how many items the workers can work on at once
 
 
 class Cluster(Protocol):
@@ -32,7 +32,7 @@ Workers = int | Cluster  # a number stands for that many processes on this machi
 
 
 def limit_threads(count: int = 1) -> None:
-    """For this process and those that it starts."""
+    """Limit the threads of the numerical libraries, in this process and in its children."""
     for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS"):
         os.environ[name] = str(count)
     if torch := sys.modules.get("torch"):
@@ -60,33 +60,33 @@ def ordered_map(
 @contextmanager
 def _processes(function: Callable[[Any], Any], count: int) -> Iterator[Pool]:
     context = multiprocessing.get_context("fork" if _can_fork() else "spawn")
-    executor = ProcessPoolExecutor(count, context, _become_worker, (function,))
+    executor = ProcessPoolExecutor(count, context, _start_worker, (function,))
     try:
         yield Pool(lambda item: executor.submit(_work, item), Future.result, lambda: count)
     except BrokenExecutor as error:
         raise ChildProcessError(
-            "A worker died, perhaps out of memory. Try fewer --jobs."
+            "A worker died, perhaps from lack of memory. Try fewer --jobs."
         ) from error
     finally:
         executor.shutdown(cancel_futures=True)
 
 
 def _can_fork() -> bool:
-    """A fork starts at once and shares the model's memory, but inherits no thread or GPU."""
+    """Forking is fast and shares the model's memory, but is unsafe with threads or a GPU."""
     torch = sys.modules.get("torch")
     on_gpu = torch and torch.cuda.is_initialized()
     return sys.platform == "linux" and threading.active_count() == 1 and not on_gpu
 
 
-_function: Callable[[Any], Any]  # in a worker process
+_function: Callable[[Any], Any]  # set only in a worker process
 
 
-def _become_worker(function: Callable[[Any], Any]) -> None:
+def _start_worker(function: Callable[[Any], Any]) -> None:
     global _function
     _function = function
     limit_threads()
-    gc.freeze()  # the collector would walk, and so copy, all that was inherited
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # at Ctrl-C, only the parent has anything to say
+    gc.freeze()  # or the garbage collector would touch, and so copy, the parent's memory
+    signal.signal(signal.SIGINT, signal.SIG_DFL)  # at Ctrl-C, exit without a traceback
     threading.Thread(target=_exit_with_parent, daemon=True).start()
 
 

@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from incparse.jobs import workers
-from incparse.jobs.batching import in_alike_shares
+from incparse.jobs.batching import map_sorted_by_size
 from incparse.jobs.workers import ordered_map
 
 
@@ -34,12 +34,12 @@ def test_only_a_few_items_are_read_ahead():
 
 
 @given(st.lists(st.text("ab", max_size=6)), st.integers(1, 8))
-def test_items_dealt_out_by_size_come_back_in_their_order(words, limit):
-    def shouted(shares):
-        return ([word.upper() for word in share] for share in shares)
+def test_items_sorted_by_size_come_back_in_their_order(words, limit):
+    def shouted(batches):
+        return ([word.upper() for word in batch] for batch in batches)
 
-    stretches = in_alike_shares(shouted, words, len, limit)
-    assert [word for each in stretches for word in each] == [word.upper() for word in words]
+    windows = map_sorted_by_size(shouted, words, len, limit)
+    assert [word for each in windows for word in each] == [word.upper() for word in words]
 
 
 def test_a_worker_that_dies_stops_the_job_with_a_message():
