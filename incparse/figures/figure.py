@@ -23,6 +23,7 @@ from incparse.grammar.steps import (
     extend,
     steps_from_tree,
 )
+from incparse.jobs.files import whole_file
 from incparse.trees.tree import Span, Tree
 
 SUFFIXES = {"svg": ".svg", "png": ".png", "pdf": ".pdf", "dot": ".dot", "tikz": ".tex"}
@@ -47,7 +48,8 @@ class Figure:
     def save(self, file: str | os.PathLike[str], colour: bool = True) -> None:
         """The name's ending gives the format; TikZ is .tex or .tikz."""
         ending = Path(file).suffix.lower()
-        Path(file).write_bytes(self.render("tikz" if ending == ".tex" else ending[1:], colour))
+        with whole_file(Path(file)) as partial:
+            partial.write_bytes(self.render("tikz" if ending == ".tex" else ending[1:], colour))
 
     def _repr_svg_(self) -> str:
         return svg_from_drawing(self.drawing)

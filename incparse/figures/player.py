@@ -14,6 +14,7 @@ from incparse.figures.assets import asset_text
 from incparse.figures.figure import Figure, step_figure, strip_figure, tree_figure
 from incparse.figures.glossary import glossary
 from incparse.figures.script import Detail, script_of
+from incparse.jobs.files import whole_file
 from incparse.models.calibration import Thresholds
 from incparse.search.timeline import Timeline
 
@@ -73,7 +74,8 @@ class IllustratedTimeline(Timeline):
         return strip_figure([each.step for each in self.lineage()], self.words)
 
     def save_html(self, file: str | os.PathLike[str]) -> None:
-        Path(file).write_text(player_html(self, self.thresholds), encoding="utf-8")
+        with whole_file(Path(file)) as partial:
+            partial.write_text(player_html(self, self.thresholds), encoding="utf-8")
 
     def _repr_html_(self) -> str:
         page = escape(player_html(self, self.thresholds))
