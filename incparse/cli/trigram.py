@@ -36,9 +36,11 @@ def trigram(
     from incparse.language.trigram import train_trigram
     from incparse.language.trigram_files import save_trigram
     from incparse.models.calibration import CALIBRATION_FILES, beside_trigram
-    from incparse.training.corpus import read_corpus, word_model
+    from incparse.models.kind import Ability
+    from incparse.training.corpus import read_corpus
 
-    words, corpus = word_model(parser.network), read_corpus(texts)
+    parser.require(Ability.LEXICON)
+    words, corpus = parser.network.words, read_corpus(texts)
     for malformed in corpus.malformed:
         say(f"Skipped {malformed}")
     replacing = output.is_file()

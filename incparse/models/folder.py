@@ -16,18 +16,19 @@ from incparse.locations import CARD as CARD
 from incparse.locations import RERANKER, shipped_folders
 from incparse.locations import UNIVERSE as UNIVERSE
 from incparse.models.calibration import CALIBRATION_FILES
+from incparse.models.kind import VOCABULARY as VOCABULARY
+from incparse.models.kind import WEIGHTS as WEIGHTS
 from incparse.models.kind import Kind
 from incparse.models.registry import KINDS as KINDS
 from incparse.models.registry import kind_named
+from incparse.models.scorer import Scorer
 
 if TYPE_CHECKING:
     from incparse.models.network import Network
 
 FORMAT_VERSION = 1
-VOCABULARY, WEIGHTS = "vocabulary.json", "weights.safetensors"
 # These are fitted to a finished model. They are outside its hash, and go when it is replaced.
 _FITTED_LATER = (RERANKER, *CALIBRATION_FILES)
-_MODEL_SUFFIXES = (".json", ".safetensors", ".xz")
 
 # What building a model from wrong values can raise.
 DAMAGE = LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RuntimeError, OSError
@@ -44,8 +45,8 @@ def save_model(folder: Path, network: Network, record: Card) -> None:
         for name, value in network.state_dict().items()
     }
     files = {WEIGHTS: save(weights), VOCABULARY: compact_json(network.vocabulary)}
-    if universe := getattr(network, "universe", None):
-        files[UNIVERSE] = compact_json(universe.as_json())
+    if isinstance(network, Scorer):
+        files[UNIVERSE] = compact_json(network.universe.as_json())
     write_folder(folder, network.kind, network.settings, files, record)
 
 
@@ -56,16 +57,28 @@ def write_folder(
     card = {
         "format_version": FORMAT_VERSION,
         "kind": kind,
-        "hash": _hash(files.values()),
+        "hash": _hash(files[name] for name in kind_named(kind).files),
         "settings": settings,
         **record,
     }
-    files[CARD] = (json.dumps(card, indent=1) + "\n").encode()
+    _replace_model(folder, files | {CARD: (json.dumps(card, indent=1) + "\n").encode()})
+
+
+def copy_model(source: Path, folder: Path) -> None:
+    """Copy a model with its calibration, in place of any model that the folder holds."""
+    if folder.resolve() != source.resolve():
+        names = [name for name in model_file_names(source) if name != RERANKER]
+        _replace_model(folder, {name: (source / name).read_bytes() for name in names})
+
+
+def _replace_model(folder: Path, files: dict[str, bytes]) -> None:
+    """Nothing in the folder changes until every new file has been written in full."""
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder) as staging:
         for name, content in files.items():
             Path(staging, name).write_bytes(content)
-        for name in _FITTED_LATER:
+        of_any_model = {name for kind in KINDS for name in kind_named(kind).files}
+        for name in of_any_model.union(_FITTED_LATER) - files.keys():
             (folder / name).unlink(missing_ok=True)
         for name in files:
             Path(staging, name).replace(folder / name)
@@ -102,19 +115,22 @@ def shipped_kinds() -> dict[str, Kind]:
 
 def load_model(folder: Path, device: str = "cpu") -> Any:
     """A `Scorer` if the folder's kind has `Ability.STEPS`, and otherwise a `WholeSentenceModel`."""
-    return resolve_name(kind_of(folder).loader)(folder, device)
+    kind = kind_of(folder)
+    try:
+        found = _hash((folder / name).read_bytes() for name in kind.files)
+    except OSError as error:
+        raise damaged(folder, error) from error
+    if found != read_card(folder)["hash"]:
+        raise InputError(
+            f"{folder} is damaged: its files are not those that {CARD} was written for"
+        )
+    return resolve_name(kind.loader)(folder, device)
 
 
 def model_file_names(folder: Path) -> list[str]:
     """The files that a copy of the model needs, with its reranker and its calibration."""
-    files = (file for file in folder.iterdir() if file.suffix in _MODEL_SUFFIXES)
-    return sorted(file.name for file in files if file.is_file() and not file.name.startswith("."))
-
-
-def check_files(folder: Path, names: Iterable[str]) -> None:
-    """Check the files against the card's hash. Name them in the order they were written in."""
-    if _hash((folder / each).read_bytes() for each in names) != read_card(folder)["hash"]:
-        raise ValueError(f"its files are not those that {CARD} was written for")
+    names = [CARD, *kind_of(folder).files, *_FITTED_LATER]
+    return sorted(name for name in names if (folder / name).is_file())
 
 
 def damaged(path: Path, error: Exception) -> InputError:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import Flag, auto
 
+from incparse.locations import UNIVERSE
+
 
 class Ability(Flag):
     """Something that a model can give or do. Code asks for these, never for a kind's name."""
@@ -19,6 +21,10 @@ class Ability(Flag):
 
 # The beam search gives all of these to any `Scorer`.
 INCREMENTAL = Ability.STEPS | Ability.K_BEST | Ability.GIVEN_TAGS | Ability.GIVEN_PHRASES
+
+WEIGHTS, VOCABULARY = "weights.safetensors", "vocabulary.json"
+NETWORK_FILES = (WEIGHTS, VOCABULARY)
+INCREMENTAL_NETWORK_FILES = (*NETWORK_FILES, UNIVERSE)
 
 # Each completes the sentence "The model NAME ...".
 WHEN_MISSING = {
@@ -39,5 +45,6 @@ class Kind:
 
     summary: str  # completes the sentence "NAME ...", in a menu of models
     abilities: Ability
+    files: tuple[str, ...]  # what its folder holds besides model.json, in the order of hashing
     loader: str  # a function from a model's folder and a device to the model
     trainer: str  # a `NetworkTrainer` or a `CountTrainer`

@@ -1,7 +1,7 @@
 """What every network has in common: it can be rebuilt from a model folder."""
 
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 import torch
@@ -11,9 +11,9 @@ from torch import Tensor, nn
 
 from incparse.models import folder as files
 from incparse.models.kind import Ability
+from incparse.models.settings import Settings as Settings
 from incparse.models.sizes import WithinWeights
 
-Settings = dict[str, Any]
 Vocabulary = dict[str, list[str]]
 
 
@@ -38,8 +38,6 @@ class Network(nn.Module):
         universe = [files.read_universe(folder)] if incremental else []
         vocabulary = files.read_json(folder / files.VOCABULARY)
         try:
-            hashed = [files.WEIGHTS, files.VOCABULARY, *([files.UNIVERSE] if universe else [])]
-            files.check_files(folder, hashed)
             with WithinWeights(settings, weights.stat().st_size):
                 network = cls(settings, vocabulary, *universe)
             network.load_state_dict(load_file(weights))

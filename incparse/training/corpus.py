@@ -1,4 +1,4 @@
-"""The words of a parser's training files, for a trigram that is to read the same."""
+"""The sentences of a parser's training files, so that a trigram can be trained on the same."""
 
 import sys
 from collections.abc import Sequence
@@ -6,9 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from incparse.errors import InputError
-from incparse.models.generative.network import GenerativeNetwork
-from incparse.models.generative.words import WordModel
-from incparse.training.run import hashes_of
+from incparse.training.plan import hashes_of
 from incparse.training.self_training import TEXT_ENDINGS, sentences_in, short_sentences, text_files
 from incparse.trees.brackets import Malformed
 from incparse.trees.treebank import read_treebank, treebank_files
@@ -33,12 +31,3 @@ def read_corpus(paths: Sequence[Path]) -> Corpus:
     if not sentences:
         raise InputError(f"There is no sentence in {', '.join(map(str, paths))}.")
     return Corpus(sentences, hashes_of([*trees, *prose]), malformed)
-
-
-def word_model(network: object) -> WordModel:
-    """The vocabulary and speller of a parser's network."""
-    if not isinstance(network, GenerativeNetwork):
-        raise InputError(
-            "A trigram takes its vocabulary from a model of the kind default or large."
-        )
-    return network.words

@@ -3,10 +3,10 @@
 import json
 import time
 import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 import torch
@@ -18,33 +18,12 @@ from torch.optim import Optimizer
 from incparse.errors import InputError
 from incparse.jobs.files import make_private_folder, whole_file
 from incparse.models.network import Network, low_precision
+from incparse.models.objective import Objective
+from incparse.models.objective import Scores as Scores
+from incparse.models.objective import batches_by_length as batches_by_length
 
 CHECKPOINT_SECONDS = 120
 _WARM_UP = 0.03  # share of training over which the learning rate rises; it then falls to zero
-
-Scores = dict[str, float]
-
-
-class Course(Protocol):
-    """What a network is trained on, and how it is judged."""
-
-    @property
-    def network(self) -> Network: ...
-
-    @property
-    def bfloat16(self) -> bool:
-        """Whether the loss may be computed in bfloat16."""
-
-    def parameter_groups(self) -> list[dict[str, Any]]:
-        """Each with its peak "lr". Muon takes those marked "orthogonal", and AdamW the rest."""
-
-    def batches(self, random: np.random.Generator) -> Sequence[Any]:
-        """One epoch, in order. A batch only says which data to use; `loss` prepares the data."""
-
-    def loss(self, batch: Any) -> Tensor: ...
-
-    def validate(self) -> Scores:
-        """Scores on dev. The first decides which epoch is kept, and lower is better."""
 
 
 @dataclass
@@ -57,7 +36,7 @@ class Position:
 
 
 def fit(
-    course: Course,
+    objective: Objective,
     epochs: int,
     seed: int,
     checkpoints: Path,
@@ -68,8 +47,8 @@ def fit(
     `report` is given the share of training done, and a message after each epoch.
     """
     torch.set_flush_denormal(True)  # vanishing gradients would otherwise slow every step
-    network = course.network
-    optimizers = [_optimizer(group) for group in course.parameter_groups() if group["params"]]
+    network = objective.network
+    optimizers = [_optimizer(group) for group in objective.parameter_groups() if group["params"]]
     make_private_folder(checkpoints)
     latest, best = checkpoints / "latest.safetensors", checkpoints / "best.safetensors"
     at = _resume(latest, network, optimizers) if latest.exists() else Position()
@@ -79,14 +58,14 @@ def fit(
     peaks = [group["lr"] for group in groups]  # after resuming, which replaces the groups
     saved = time.monotonic()
     while at.epoch < epochs:
-        batches = course.batches(np.random.default_rng([seed, at.epoch]))
+        batches = objective.batches(np.random.default_rng([seed, at.epoch]))
         network.train()
         while at.batch < len(batches):
             done = (at.epoch + (at.batch + 0.5) / len(batches)) / epochs
             for group, peak in zip(groups, peaks, strict=True):
                 group["lr"] = peak * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
             torch.manual_seed(hash((seed, at.epoch, at.batch)))  # so resuming changes no result
-            _train_step(course, batches[at.batch], optimizers)
+            _train_step(objective, batches[at.batch], optimizers)
             at.batch += 1
             report(done, "")
             if time.monotonic() - saved > CHECKPOINT_SECONDS:
@@ -94,7 +73,7 @@ def fit(
                 saved = time.monotonic()
         network.eval()
         with torch.no_grad():
-            scores = course.validate()
+            scores = objective.validate()
         if at.best is None or _first(scores) <= _first(at.best):
             at.best = scores
             _write(best, network.state_dict())
@@ -107,16 +86,6 @@ def fit(
     return at.best or {}
 
 
-def batches_by_length(
-    lengths: np.ndarray, words: int, random: np.random.Generator | None = None
-) -> list[np.ndarray]:
-    """Indices of sentences of similar length, about `words` words a batch, shuffled if asked."""
-    jitter = random.uniform(0.9, 1.1, len(lengths)) if random else 1
-    order = np.argsort(lengths * jitter, kind="stable")
-    batches = np.split(order, np.flatnonzero(np.diff(np.cumsum(lengths[order]) // words)) + 1)
-    return [batches[index] for index in random.permutation(len(batches))] if random else batches
-
-
 def _first(scores: Scores) -> float:
     return next(iter(scores.values()))
 
@@ -127,11 +96,11 @@ def _optimizer(group: dict[str, Any]) -> Optimizer:
     return torch.optim.AdamW([group], betas=(0.9, 0.98), fused=True)
 
 
-def _train_step(course: Course, batch: Any, optimizers: list[Optimizer]) -> None:
-    with low_precision(course.network.device, course.bfloat16):
-        loss = course.loss(batch)
+def _train_step(objective: Objective, batch: Any, optimizers: list[Optimizer]) -> None:
+    with low_precision(objective.network.device, objective.bfloat16):
+        loss = objective.loss(batch)
     torch.autograd.backward(loss)
-    if not torch.nn.utils.clip_grad_norm_(course.network.parameters(), 1.0).isfinite():
+    if not torch.nn.utils.clip_grad_norm_(objective.network.parameters(), 1.0).isfinite():
         raise InputError("Training diverged. Change the --seed, or --set a lower learning_rate.")
     for optimizer in optimizers:
         optimizer.step()

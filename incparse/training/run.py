@@ -1,149 +1,119 @@
-"""From treebanks to a model folder."""
+"""From treebanks to a model folder, for any kind of model."""
 
 import json
-import math
-import os
 import shutil
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from hashlib import file_digest, sha256
+from hashlib import sha256
+from itertools import pairwise
 from pathlib import Path
-
-import torch
+from pkgutil import resolve_name
 
 from incparse.errors import InputError
-from incparse.locations import RERANKER
-from incparse.models.folder import Card, load_model, read_card, save_model
-from incparse.models.generative.large import SETTINGS as LARGE_SETTINGS
-from incparse.models.generative.network import SETTINGS as GENERATIVE_SETTINGS
-from incparse.models.network import Settings
-from incparse.models.paper.network import SETTINGS as PAPER_SETTINGS
-from incparse.models.spans.network import SETTINGS as TEACHER_SETTINGS
-from incparse.tables.table import distinct_names
-from incparse.training import counting, generative, large, reranking
-from incparse.training.generative import Material
-from incparse.training.loop import Course, Scores, fit
-from incparse.training.paper import PaperCourse
-from incparse.training.teacher import TeacherCourse
-from incparse.trees.tree import Tree
-from incparse.trees.treebank import Treebank
+from incparse.models.folder import load_model, read_card, save_model
+from incparse.models.registry import kind_named
+from incparse.models.settings import SettingRules, Settings
+from incparse.models.trainers import CountTrainer, NetworkTrainer, Setup, TrainingData
+from incparse.training import reranker
+from incparse.training.plan import Plan, Report
 
-EPOCHS = {"paper": 8, "default": 10, "large": 4, "teacher": 2}
-_SETTINGS = {
-    "paper": PAPER_SETTINGS,
-    "default": GENERATIVE_SETTINGS | generative.TRAINING,
-    "large": GENERATIVE_SETTINGS | generative.TRAINING | LARGE_SETTINGS,
-    "teacher": TEACHER_SETTINGS,
-    "pcfg": reranking.SETTINGS | counting.SETTINGS,
-    "reranker": reranking.SETTINGS,
-}
-_HELD_OUT = 20  # without a dev set, one tree in this many serves as one
+_HELD_OUT = 20  # without dev trees, one training tree in this many is held out for that purpose
 
 
-@dataclass(frozen=True)
-class Recipe:
-    kind: str
-    train: Treebank
-    dev: Treebank | None = None
-    epochs: int | None = None
-    seed: int = 1
-    settings: Settings = field(default_factory=dict)
-    start_from: Path | None = None  # a `default` or `large` folder, whose vocabulary is kept
-    silver: Sequence[Tree] = ()  # a teacher's trees
-    silver_record: Card = field(default_factory=dict)  # where they came from
-    gold_weight: int = 1
-    device: str = "cpu"
+def trainer_of(kind: str) -> NetworkTrainer | CountTrainer:
+    trainer: NetworkTrainer | CountTrainer = resolve_name(kind_named(kind).trainer)
+    return trainer
 
 
-def train(
-    recipe: Recipe,
-    output: Path,
-    work: Path,
-    report: Callable[[float, str], None] = lambda done, message: None,
-) -> Scores:
-    """The same recipe goes on from its checkpoint in `work`; another starts afresh."""
-    epochs = recipe.epochs or EPOCHS[recipe.kind]
-    record = {"seed": recipe.seed, "training": {"epochs": epochs, **sources_of(recipe)}}
-    torch.manual_seed(recipe.seed)
-    course = _course(recipe)
-    identity = json.dumps([recipe.kind, record, course.network.settings], sort_keys=True)
+def has_epochs(kind: str) -> bool:
+    return isinstance(trainer_of(kind), NetworkTrainer)
+
+
+def check_settings(kind: str, changes: Settings, start_from: Path | None) -> None:
+    """Refuse a start that this kind cannot use, and any setting that could not take effect."""
+    trainer = trainer_of(kind)
+    if start_from:
+        _check_start(kind, trainer, changes, start_from)
+    _setting_rules(trainer).check(changes)
+
+
+def _check_start(
+    kind: str, trainer: NetworkTrainer | CountTrainer, changes: Settings, start_from: Path
+) -> None:
+    if not isinstance(trainer, NetworkTrainer) or not trainer.starts_from:
+        raise InputError(
+            f"A model of the kind {kind} is always trained afresh; leave out --start-from."
+        )
+    start = read_card(start_from)
+    if start["kind"] not in trainer.starts_from:
+        raise InputError(
+            f"A {kind} model can start from the kind {' or '.join(trainer.starts_from)}, but "
+            f"{start_from.name} is of the kind {start['kind']}."
+        )
+    built_in = trainer_of(start["kind"]).settings.defaults.keys() - set(trainer.adjustable)
+    for name, value in changes.items():
+        if name in built_in and value != (old := start["settings"].get(name)):
+            raise InputError(
+                f"The model {start_from.name} was built with {name}={old}, which --start-from "
+                f"cannot change. It can change {', '.join(trainer.adjustable)}."
+            )
+
+
+def train(plan: Plan, output: Path, work: Path, jobs: int, report: Report) -> None:
+    trainer = trainer_of(plan.kind)
+    if isinstance(trainer, NetworkTrainer):
+        _train_network(trainer, plan, output, work, report)
+    else:
+        _count(trainer, plan, output, jobs, report)
+
+
+def _setting_rules(trainer: NetworkTrainer | CountTrainer) -> SettingRules:
+    """A counted model is trained together with its reranker."""
+    if isinstance(trainer, CountTrainer):
+        return reranker.CROSS_VALIDATION_SETTINGS | trainer.settings
+    return trainer.settings
+
+
+def _train_network(
+    trainer: NetworkTrainer, plan: Plan, output: Path, work: Path, report: Report
+) -> None:
+    """The same plan resumes from its checkpoint in `work`; any other plan starts afresh."""
+    import torch
+
+    from incparse.training.loop import fit
+
+    epochs = plan.epochs or trainer.epochs
+    record = {"seed": plan.seed, "training": {"epochs": epochs, **plan.record()}}
+    torch.manual_seed(plan.seed)
+    start = load_model(plan.start_from) if plan.start_from else None
+    objective = trainer.objective(
+        Setup(_data_with_dev(plan), plan.changes, start, plan.seed, plan.device)
+    )
+    identity = json.dumps([plan.kind, record, objective.network.settings], sort_keys=True)
     checkpoints = work / f"checkpoints-{sha256(identity.encode()).hexdigest()[:12]}"
     if checkpoints.exists():
-        report(0, f"Going on from {checkpoints}")
-    course.network.to(recipe.device)
-    scores = fit(course, epochs, recipe.seed, checkpoints, report)
-    if isinstance(course, large.LargeCourse):
-        scores |= course.finish()
-    (output / RERANKER).unlink(missing_ok=True)  # it was fitted to the model that is replaced
-    save_model(output, course.network, {**record, "scores": {"dev": scores}})
+        report(0, f"Resuming from {checkpoints}")
+    objective.network.to(plan.device)
+    scores = fit(objective, epochs, plan.seed, checkpoints, report)
+    if hasattr(objective, "finish"):
+        scores |= objective.finish()
+    save_model(output, objective.network, {**record, "scores": {"dev": scores}})
     shutil.rmtree(checkpoints)
-    return scores
 
 
-def checked_settings(kind: str, settings: Settings) -> Settings:
-    """Each must exist for this kind, and have a possible value of its default's type."""
-    defaults = _SETTINGS[kind]
-    for name, value in settings.items():
-        if name not in defaults:
-            raise InputError(
-                f"The kind {kind} has no setting {name}. It has {', '.join(defaults)}."
-            )
-        types = (int, float) if isinstance(defaults[name], float) else (type(defaults[name]),)
-        least, most = int(name.endswith("width")), 1 if name.endswith("dropout") else math.inf
-        if type(value) not in types or not (isinstance(value, str) or least <= value <= most):
-            raise InputError(f"The setting {name} takes a value like {defaults[name]!r}.")
-    return settings
-
-
-def hashes_of(files: Sequence[Path]) -> dict[str, str]:
-    hashes = {}
-    for file in files:
-        with file.open("rb") as content:
-            hashes[str(file)] = file_digest(content, "sha256").hexdigest()
-    return _unplaced(hashes)
-
-
-def _unplaced(hashes: Mapping[str, str]) -> dict[str, str]:
-    """With no more of each path than corpus/split/file, so that it names nobody's folders."""
-    paths = (Path(file.removeprefix(f"{Path.home()}{os.sep}")) for file in hashes)
-    names = distinct_names("/".join(path.parts[-3:]) for path in paths)
-    return dict(zip(names, hashes.values(), strict=True))
-
-
-def sources_of(recipe: Recipe) -> Card:
-    sources: Card = {
-        "trees": len(recipe.train.entries),
-        "malformed_trees": len(recipe.train.malformed),
-        "files": _unplaced(recipe.train.hashes),
-        "dev_files": _unplaced(recipe.dev.hashes) if recipe.dev else {},
-        "gold_weight": recipe.gold_weight,
-    }
-    if recipe.silver:
-        sources["self_training"] = {"trees": len(recipe.silver), **recipe.silver_record}
-    if recipe.start_from:
-        sources["started_from"] = read_card(recipe.start_from)["hash"]
-    return sources
-
-
-def _course(recipe: Recipe) -> Course:
-    gold = recipe.train.trees
-    dev = recipe.dev.trees if recipe.dev else gold[_HELD_OUT - 1 :: _HELD_OUT] or gold
-    if recipe.dev is None:
+def _data_with_dev(plan: Plan) -> TrainingData:
+    gold = plan.gold.trees
+    dev = plan.dev.trees if plan.dev else gold[_HELD_OUT - 1 :: _HELD_OUT] or gold
+    if plan.dev is None:
         gold = [tree for number, tree in enumerate(gold, 1) if number % _HELD_OUT]
-    if recipe.kind in ("paper", "teacher"):
-        if recipe.start_from:
-            raise InputError("--start-from is for the kinds default and large.")
-        mixed = [*gold * recipe.gold_weight, *recipe.silver]
-        course = PaperCourse if recipe.kind == "paper" else TeacherCourse
-        return course(mixed, dev, recipe.settings)
+    return TrainingData(gold, dev, plan.silver, plan.gold_weight)
 
-    material = Material(gold, dev, recipe.silver, recipe.gold_weight)
-    if recipe.start_from:
-        network = generative.continued(load_model(recipe.start_from), recipe.settings)
-    else:
-        network = generative.new_network(material, recipe.settings)
-    if recipe.kind == "large":
-        return large.LargeCourse(network, material, recipe.seed, recipe.device)
-    if network.kind != "default":
-        raise InputError(f"{recipe.start_from} is a large model; train it with --kind large.")
-    return generative.GenerativeCourse(network, material, recipe.seed)
+
+def _count(trainer: CountTrainer, plan: Plan, output: Path, jobs: int, report: Report) -> None:
+    """With `lists` at 0, or with a single fold, the model gets no reranker."""
+    settings, gold = _setting_rules(trainer).defaults | plan.changes, plan.gold.trees
+    count = min(settings["folds"], len(gold))
+    folds = [gold[a:b] for a, b in pairwise(len(gold) * n // count for n in range(count + 1))]
+    counts = trainer.count(TrainingData(gold, [], plan.silver, plan.gold_weight), folds, settings)
+    counts.save(output, settings, {"training": plan.record()})
+    if count > 1 and settings["lists"]:
+        report(0, f"Counted the grammar. Parsing each of {count} folds without its own counts.")
+        reranker.cross_validate(counts, folds, settings, output, jobs, report)

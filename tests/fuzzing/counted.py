@@ -14,9 +14,9 @@ from incparse.language.model import log_probabilities
 from incparse.language.trigram import train_trigram
 from incparse.language.trigram_files import load_trigram, save_trigram
 from incparse.locations import RERANKER, home
+from incparse.models.pcfg.counting import counts_of, pooled, symbols_of
 from incparse.models.pcfg.store import save_pcfg
 from incparse.reranking.reranker import save_weights
-from incparse.training.counting import counts_of, pooled, symbols_of
 from incparse.trees.treebank import read_treebank
 
 RELEASED = home() / "tests" / "released"

@@ -13,7 +13,7 @@ from incparse.reranking.reasons import WORDINGS, points_by_family, reasons_betwe
 from incparse.reranking.reranker import FIRST_STAGE, Reranker
 from incparse.reranking.sites import differing_sites
 from incparse.text.tokenized import sentence_from_text
-from incparse.training.reranking import example_from, fitted_weights, gathered, loss
+from incparse.training.reranker_weights import example_from, fitted_weights, gathered, loss
 from incparse.trees.brackets import tree_from_string
 
 SENTENCE = "She said “the old men and women” had seen a dog (a big one) with the telescope."

@@ -2,15 +2,18 @@
 
 import json
 import lzma
+import shutil
 
 import pytest
 
 import incparse
 from incparse.evaluation.parseval import tally, total
-from incparse.locations import RERANKER
+from incparse.locations import RERANKER, shipped_folders
+from incparse.models.calibration import CALIBRATION
+from incparse.models.folder import read_card
 from incparse.parser import Parser
 from incparse.text.tokenized import sentence_from_tokens
-from incparse.training.run import hashes_of
+from incparse.training.plan import files_trained_on, hashes_of
 
 TEXT = "The heron swallowed a minnow. A heron stood in the reeds.\n\nThe minnow hid from a heron."
 
@@ -62,12 +65,57 @@ def test_adapting_a_model_keeps_its_vocabulary(train, tmp_path):
     assert after.card["scores"]["dev"]["bits"] < before.card["scores"]["dev"]["bits"]
 
 
-def test_a_replaced_model_takes_its_reranker_with_it(train, tmp_path):
+def test_a_replaced_model_takes_its_reranker_and_calibration_with_it(train, tmp_path):
     (tmp_path / "model").mkdir()
-    for name in ("model.json", RERANKER):
+    for name in ("model.json", RERANKER, CALIBRATION, "counts.safetensors.xz"):
         (tmp_path / "model" / name).write_text("old")
     assert train("--kind=paper", "--epochs=1", "--overwrite", sized=False).status == 0
-    assert not (tmp_path / "model" / RERANKER).exists()
+    left = {file.name for file in (tmp_path / "model").iterdir()}
+    assert left == {"model.json", "universe.json", "vocabulary.json", "weights.safetensors"}
+
+
+def test_a_reranker_is_refused_the_training_files_of_any_ancestor(
+    command, train, textbook, tmp_path
+):
+    train("--epochs", 1)
+    parent, files = tmp_path / "model", [tmp_path / "trees.mrg"]
+    (parent / CALIBRATION).write_text("the first model's")
+    for generation in (1, 2):
+        files.append(tmp_path / f"trees{generation}.mrg")
+        files[-1].write_text(str(textbook[generation]))
+        child = tmp_path / f"model{generation}"
+        adapting = ["--start-from", parent, "--epochs=1", "--jobs=1", "-o", child]
+        assert command("train", files[-1], *adapting).status == 0
+        assert not (child / CALIBRATION).exists()
+        shutil.rmtree(parent)
+        parent = child
+    for file in files:
+        reranking = ["--kind=reranker", "--start-from", parent, "-o", tmp_path / "reranked"]
+        assert "was trained on 1 of these" in command("train", file, *reranking).messages
+
+
+def test_an_old_card_inherits_the_training_files_of_its_shipped_parent():
+    default = read_card(shipped_folders()["default"])
+    adapted = {"training": {"files": {"mine.mrg": "abc"}, "started_from": default["hash"]}}
+    prose = default["training"]["self_training"]["files"]
+    expected = {"abc", *default["training"]["files"].values(), *prose.values()}
+    assert files_trained_on(adapted) == expected
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        ["--kind=pcfg", "--seed=2"],
+        ["--kind=pcfg", "--epochs=2"],
+        ["--kind=pcfg", "--work=elsewhere"],
+        ["--kind=pcfg", "--set=lists=0", "--set=variance=1"],
+        ["--kind=pcfg", "--set=folds=1", "--set=beam=5"],
+        ["--kind=reranker", "--start-from=paper", "--device=cuda"],
+    ],
+)
+def test_an_option_that_would_do_nothing_is_refused(command, tmp_path, options):
+    outcome = command("train", tmp_path / "trees.mrg", "-o", tmp_path / "model", *options)
+    assert outcome.status == 1 and "has no effect" in outcome.messages
 
 
 def test_files_whose_paths_end_alike_are_all_recorded(tmp_path):
@@ -94,11 +142,24 @@ def test_a_model_cannot_be_adapted_to_trees_with_other_labels(command, tmp_path)
         (["--set", "dropout=15"], "dropout"),
         (["--set", "form_width=0"], "form_width"),
         (["--set", "learning_rate=1e30"], "diverged"),
+        (["--set", "learning_rate=Infinity"], "learning_rate"),
+        (["--set", "word_vectors"], "NAME=VALUE"),
+        (["--set", "forms=10", "--set", "forms=20"], "two values"),
+        (["--kind", "tiny"], "no kind tiny"),
         (["--start-from", "paper"], "kind paper"),
+        (["--start-from", "large", "--kind", "default"], "of the kind large"),
+        (["--start-from", "default", "--set", "dropout=0.5"], "built with dropout=0.15"),
+        (["--start-from", "large", "--set", "language_model=other"], "built with language_model="),
+        (["--start-from", "large", "--set", "language_model_layers=12"], "layers=6"),
+        (["--start-from", "large", "--set", "tuning_rank=8"], "tuning_rank=32"),
+        (["--kind=large", "--set=tuned_layers=0", "--set=tuning_rank=8"], "no effect"),
+        (["--kind=paper", "--set", "tags_proposed=0"], "above 0"),
+        (["--kind=paper", "--set", "tag_odds=2"], "from 0 to 1"),
+        (["--gold-weight", 2], "--gold-weight has no effect"),
     ],
 )
 def test_a_bad_request_is_refused_with_its_cause(train, tmp_path, options, cause):
-    outcome = train(*options)
+    outcome = train(*options, sized=cause == "diverged")
     assert outcome.status == 1
     assert cause in outcome.messages
     assert not (tmp_path / "model" / "model.json").exists()

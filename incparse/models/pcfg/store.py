@@ -14,18 +14,17 @@ from incparse.locations import shipped_folders
 from incparse.models.folder import (
     DAMAGE,
     Card,
-    check_files,
     compact_json,
     damaged,
     write_folder,
 )
 from incparse.models.pcfg.choices import Choice, Symbols
+from incparse.models.pcfg.kind import COUNTS, VOCABULARY
 from incparse.models.pcfg.lexicon import TagCounts
 from incparse.models.pcfg.parser import Pcfg
 from incparse.models.pcfg.smoothing import DISTRIBUTIONS, Tallies, Tally
 
 NAME = "pcfg"  # of the kind, and of the shipped model
-VOCABULARY, COUNTS = "vocabulary.json.xz", "counts.safetensors.xz"
 
 
 def save_pcfg(
@@ -36,7 +35,7 @@ def save_pcfg(
     settings: Card,
     record: Card,
 ) -> None:
-    """The choices are sorted, so a field is stored as its change from the row above."""
+    """The rows are sorted, so each field compresses best as its change from the row above."""
     arrays = {}
     for name, (choices, counts) in tallies.items():
         arrays[f"{name}.counts"] = _narrowed(counts)
@@ -71,7 +70,6 @@ def shipped_pcfg() -> Pcfg:
 
 def _read_pcfg(folder: Path) -> Pcfg:
     try:
-        check_files(folder, [VOCABULARY, COUNTS])
         vocabulary = json.loads(bytes_from_xz((folder / VOCABULARY).read_bytes()))
         arrays = load(bytes_from_xz((folder / COUNTS).read_bytes()))
         symbols = Symbols(*(vocabulary[key] for key in ("phrases", "tags", "forms", "heads")))

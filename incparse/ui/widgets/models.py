@@ -11,7 +11,8 @@ import streamlit as st
 from incparse.errors import InputError
 from incparse.figures.glossary import explanation
 from incparse.jobs.workers import limit_threads
-from incparse.locations import RERANKED, shipped_models, shipped_parsers
+from incparse.locations import shipped_folders, shipped_models, shipped_parsers
+from incparse.models.folder import shipped_kinds
 from incparse.search.widths import WIDE
 from incparse.ui.page import is_local
 from incparse.ui.serving.turns import check_served, turn
@@ -27,11 +28,6 @@ SERVED_TOKENS = 500  # the longest sentence that a visitor may send
 SERVED_TREES, LOCAL_TREES = 8_000, 50_000  # tokens times the beam
 
 _LONG = 60  # tokens
-_MODEL_HELP = (
-    "**default** knows words, and gives surprisal. **large** adds a pretrained language model. "
-    "**paper** is the network of Costa and others (2001), which sees only tags. "
-    "**pcfg** is a chart parser, which sees the whole sentence."
-)
 
 
 def choose_model(
@@ -39,7 +35,7 @@ def choose_model(
 ) -> str:
     """A shipped model's name. The choice is kept from page to page.
 
-    A view that needs `steps` lists pcfg all the same, and says why it does not apply.
+    A view that needs `steps` also lists the models without them, and explains if one is chosen.
     """
     usable, chosen = (
         list(shipped_models() if steps else shipped_parsers()),
@@ -49,8 +45,9 @@ def choose_model(
         st.session_state[key] = usable[default]
         if chosen in shipped_parsers():
             _explain_no_steps(chosen, usable[default])
-    names = [name for name in shipped_parsers() if not (steps and name.endswith(RERANKED))]
-    return str(st.selectbox(label, names, key=key, help=_MODEL_HELP, persist_state="session"))
+    names = list(shipped_folders() if steps else shipped_parsers())
+    summaries = " ".join(f"**{name}** {kind.summary}." for name, kind in shipped_kinds().items())
+    return str(st.selectbox(label, names, key=key, help=summaries, persist_state="session"))
 
 
 @st.dialog("This view needs an incremental parser")

@@ -6,11 +6,11 @@ import torch
 from hypothesis import given, settings
 
 from incparse.grammar.steps import END, Grammar, extend, steps_from_tree, tree_from_steps
+from incparse.models.paper import objective as training
 from incparse.models.paper import recursive
+from incparse.models.paper.objective import PaperObjective
 from incparse.search.following import follow
 from incparse.text.tokenized import sentence_from_tokens
-from incparse.training import paper as training
-from incparse.training.paper import PaperCourse
 from incparse.trees.brackets import tree_from_string
 from tests import brute_force
 from tests.strategies import treebanks
@@ -18,9 +18,9 @@ from tests.strategies import treebanks
 SMALL = {"components": 4, "child_blocks": 2, "tagger_embedding": 4, "tagger_hidden": 4}
 
 
-def new_course(trees, dev=()):
+def new_objective(trees, dev=()):
     torch.manual_seed(0)
-    return PaperCourse(trees, dev, SMALL)
+    return PaperObjective(trees, dev, SMALL)
 
 
 def state(network, tree):
@@ -57,7 +57,7 @@ def whole_forest_gradient(network, trees):
 @given(treebanks())
 @torch.no_grad()
 def test_search_scores_each_candidate_as_the_formula_does(treebank):
-    network = new_course(treebank).network.eval()
+    network = new_objective(treebank).network.eval()
     sentences = [sentence_from_tokens(tree.words()) for tree in treebank]
     derivations = [steps_from_tree(tree, Grammar.EAGER) for tree in treebank]
     with pytest.MonkeyPatch.context() as patch:
@@ -83,34 +83,34 @@ def test_the_view_of_a_tree_gives_each_nodes_state_even_past_15_children(paper):
 @settings(max_examples=20)
 @given(treebanks())
 def test_training_follows_the_gradient_of_the_cross_entropy_over_forests(treebank):
-    course = new_course(treebank)
-    (batch,) = course.batches(np.random.default_rng(0))
+    objective = new_objective(treebank)
+    (batch,) = objective.batches(np.random.default_rng(0))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(training, "_SURE_RIVAL", 1e-20)
-        found = gradient(course.network, course.loss(batch))
-    np.testing.assert_allclose(found, whole_forest_gradient(course.network, treebank), atol=1e-5)
+        patch.setattr(training, "_ALWAYS_SAMPLED", 1e-20)
+        found = gradient(objective.network, objective.loss(batch))
+    np.testing.assert_allclose(found, whole_forest_gradient(objective.network, treebank), atol=1e-5)
 
 
 def test_sampling_the_improbable_candidates_leaves_the_mean_gradient_alone(textbook, monkeypatch):
-    monkeypatch.setattr(training, "_SURE_RIVAL", 0.9)
+    monkeypatch.setattr(training, "_ALWAYS_SAMPLED", 0.9)
     trees = textbook[::12]
-    course = new_course(trees)
-    (batch,) = course.batches(np.random.default_rng(0))
-    draws = torch.stack([gradient(course.network, course.loss(batch)) for _ in range(60)])
-    exact = whole_forest_gradient(course.network, trees)
+    objective = new_objective(trees)
+    (batch,) = objective.batches(np.random.default_rng(0))
+    draws = torch.stack([gradient(objective.network, objective.loss(batch)) for _ in range(60)])
+    exact = whole_forest_gradient(objective.network, trees)
     assert (draws.mean(dim=0) - exact).norm() < 0.3 * (draws - exact).norm(dim=1).mean()
 
 
 @torch.no_grad()
 def test_dev_scores_rank_the_words_that_have_a_rival(textbook):
-    course = new_course(textbook[::4], textbook[::12])
+    objective = new_objective(textbook[::4], textbook[::12])
     ranks = [
         sum(score >= scores[step] for score in scores.values())
         for tree in textbook[::12]
-        for step, scores in scored_forests(course.network, tree)
+        for step, scores in scored_forests(objective.network, tree)
         if len(scores) > 1 and step.path.foot != END
     ]
-    scores = course.validate()
+    scores = objective.validate()
     assert scores["mean_rank"] == pytest.approx(np.mean(ranks))
     assert scores["first_position"] == pytest.approx(100 * np.mean(np.equal(ranks, 1)))
 

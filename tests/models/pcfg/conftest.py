@@ -1,8 +1,8 @@
 import pytest
 
 import incparse
+from incparse.models.pcfg.counting import counts_of, pooled, symbols_of
 from incparse.models.pcfg.parser import Pcfg
-from incparse.training.counting import counts_of, pooled, symbols_of
 from incparse.trees.brackets import tree_from_string
 
 # Few labels, so that every tree can be listed; but ambiguous tags, attachments and a unary cycle.

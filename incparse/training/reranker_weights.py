@@ -14,9 +14,8 @@ from incparse.reranking.reranker import FIRST_STAGE, SECOND_OPINION, TreeScorer,
 from incparse.reranking.sites import differing_sites
 from incparse.trees.tree import Tree
 
-SETTINGS = {"lists": 15_000, "longest": 40, "beam": 50, "variance": 0.03}
 _LEAST_LISTS = 3  # a feature must tell parses apart in this many lists
-_LEAST_WEIGHT = 0.02  # smaller ones are most of the file, and change nothing
+_LEAST_WEIGHT = 0.02  # smaller weights would fill most of the file, and hardly change a score
 _ITERATIONS = 80
 
 

@@ -1,4 +1,4 @@
-"""The teacher's course: fine-tune the encoder on the label of every span and word."""
+"""Training the teacher: fine-tune the encoder on the label of every span and word."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -8,17 +8,18 @@ import numpy as np
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
-from incparse.models.network import Settings
+from incparse.models.objective import Objective, Scores, batches_by_length
+from incparse.models.settings import SettingRules, Settings
 from incparse.models.spans.network import NO_PHRASE, SETTINGS, Teacher, span_order
-from incparse.training.loop import Scores, batches_by_length
+from incparse.models.trainers import NetworkTrainer
 from incparse.trees.tree import Tree
 
 _BATCH_WORDS = 700
 _IGNORED = -100  # cross_entropy skips this target
 
 
-class TeacherCourse:
-    bfloat16 = True
+class TeacherObjective(Objective):
+    network: Teacher
 
     def __init__(self, train: Sequence[Tree], dev: Sequence[Tree], settings: Settings) -> None:
         counts = Counter(chain for tree in train for chain in _chains(tree).values())
@@ -52,7 +53,7 @@ class TeacherCourse:
         return (tag_loss + chain_loss) / _BATCH_WORDS
 
     def validate(self) -> Scores:
-        """100 less the F1 of labelled brackets, punctuation included."""
+        """100 minus the F1 of labelled brackets, punctuation included."""
         shared = total = 0
         parsed = self.network.parse([tree.words() for tree in self._dev])
         for right, guess in zip(self._dev, parsed, strict=True):
@@ -74,7 +75,15 @@ class TeacherCourse:
 
 
 def _chains(tree: Tree) -> dict[tuple[int, int], str]:
+    """The labels over each span, highest first, joined by spaces."""
     chains: dict[tuple[int, int], str] = {}
     for label, start, end in tree.spans():
         chains[start, end] = f"{label} {chains.get((start, end), '')}".strip()
     return chains
+
+
+TRAINER = NetworkTrainer(
+    SettingRules(SETTINGS),
+    lambda setup: TeacherObjective(setup.data.one_epoch(), setup.data.dev, setup.changes),
+    epochs=2,
+)

@@ -1,4 +1,4 @@
-"""The `paper` course: pick the right candidate from each forest, given the right tree so far."""
+"""Training `paper`: it learns to pick the right step from a forest, given the right tree so far."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -12,21 +12,22 @@ from incparse.grammar.frontiers import forests_at
 from incparse.grammar.ragged import run_starts
 from incparse.grammar.steps import Grammar, steps_from_tree
 from incparse.grammar.universe import NONE, site_of, universe_from_trees
-from incparse.models.network import Settings
+from incparse.models.objective import Objective, Scores, batches_by_length
 from incparse.models.paper.network import SETTINGS, PaperNetwork, log_softmax_in_runs
 from incparse.models.paper.recursive import Nodes, Spines, nodes_from_tree, rows
 from incparse.models.paper.tagger import UNKNOWN, tagger_vocabulary
-from incparse.training.loop import Scores, batches_by_length
+from incparse.models.settings import SettingRules, Settings
+from incparse.models.trainers import NetworkTrainer
 from incparse.trees.tree import Tree
 
 _BATCH_WORDS = 300
-_SURE_RIVAL = 0.05  # a candidate this probable always takes part in the gradient
+_ALWAYS_SAMPLED = 0.05  # a candidate this probable always takes part in the gradient
 _LOWER_CASE = 0.15  # the share of sentences that the tagger reads in lower case
 _HIDDEN_WORDS = 0.05  # the share of words that it must tag by spelling and context alone
 
 
-class Lesson(NamedTuple):
-    """A tree. Each word leaves an incremental tree, whose next step is to be chosen."""
+class EncodedTree(NamedTuple):
+    """A training tree as arrays. After each of its words, the network must choose the next step."""
 
     nodes: Nodes
     spelling: np.ndarray  # [2, words, codes]: for the tagger, as written and in lower case
@@ -34,7 +35,7 @@ class Lesson(NamedTuple):
     next_steps: np.ndarray  # [words, 3]: depth, path (NONE outside the universe) and foot
 
 
-class Choices(NamedTuple):
+class Candidates(NamedTuple):
     """The candidates of a batch of forests, forest by forest."""
 
     spines: Spines
@@ -44,7 +45,8 @@ class Choices(NamedTuple):
     right: np.ndarray  # whether it is the treebank's
 
 
-class PaperCourse:
+class PaperObjective(Objective):
+    network: PaperNetwork
     bfloat16 = False
 
     def __init__(self, train: Sequence[Tree], dev: Sequence[Tree], settings: Settings) -> None:
@@ -52,8 +54,8 @@ class PaperCourse:
         vocabulary = tagger_vocabulary(word for tree in train for word in tree.words())
         self.network = PaperNetwork(SETTINGS | settings, vocabulary, self._universe)
         self._encode = cache(self.network.tagger.encode)
-        self._train = [self._lesson(tree) for tree in train]
-        self._dev = [self._lesson(tree) for tree in dev]
+        self._train = [self._encoded(tree) for tree in train]
+        self._dev = [self._encoded(tree) for tree in dev]
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         recursive, tagger = self.network.recursive, self.network.tagger
@@ -67,26 +69,28 @@ class PaperCourse:
             {"params": list(tagger.parameters()), "lr": 6e-3, "weight_decay": 0.02},
         ]
 
-    def batches(self, random: np.random.Generator) -> list[list[Lesson]]:
+    def batches(self, random: np.random.Generator) -> list[list[EncodedTree]]:
         return _batches(self._train, random)
 
-    def loss(self, batch: list[Lesson]) -> Tensor:
+    def loss(self, batch: list[EncodedTree]) -> Tensor:
         random = np.random.default_rng(int(torch.randint(2**62, ())))
         return (self._forest_loss(batch, random) + self._tag_loss(batch, random)) / _BATCH_WORDS
 
     def validate(self) -> Scores:
-        """Ranks are over the words with a right candidate and a rival; ties count against."""
+        """Only words with a right candidate and a rival are ranked. A tie counts as a loss."""
         ranks, tagged = [], []
         for batch in _batches(self._dev):
-            choices = self._choices(batch)
-            scores = self._scores(choices, slice(None)).numpy()
-            trees = len(choices.spines.slots)
+            candidates = self._candidates(batch)
+            scores = self._scores(candidates, slice(None)).numpy()
+            trees = len(candidates.spines.slots)
             to_beat = np.full(trees, np.inf)
-            is_word = self._universe.shapes.foot[choices.path] != self._universe.end
-            to_beat[choices.tree[choices.right & is_word]] = scores[choices.right & is_word]
-            rank = np.bincount(choices.tree, scores >= to_beat[choices.tree], trees)
-            ranks += rank[(rank > 0) & (np.bincount(choices.tree, None, trees) > 1)].tolist()
-            guesses = self._tag_scores([lesson.spelling[0] for lesson in batch]).argmax(dim=1)
+            is_word = self._universe.shapes.foot[candidates.path] != self._universe.end
+            to_beat[candidates.tree[candidates.right & is_word]] = scores[
+                candidates.right & is_word
+            ]
+            rank = np.bincount(candidates.tree, scores >= to_beat[candidates.tree], trees)
+            ranks += rank[(rank > 0) & (np.bincount(candidates.tree, None, trees) > 1)].tolist()
+            guesses = self._tag_scores([tree.spelling[0] for tree in batch]).argmax(dim=1)
             tagged += (guesses.numpy() == _tags(batch)).tolist()
         return {
             "mean_rank": float(np.mean(ranks or [1])),
@@ -94,23 +98,23 @@ class PaperCourse:
             "tag_accuracy": 100 * float(np.mean(tagged or [1])),
         }
 
-    def _forest_loss(self, batch: list[Lesson], random: np.random.Generator) -> Tensor:
-        """Has, on average, the gradient of the cross-entropy over whole forests.
+    def _forest_loss(self, batch: list[EncodedTree], random: np.random.Generator) -> Tensor:
+        """A loss whose gradient, on average, is that of the cross-entropy over whole forests.
 
-        That gradient is the sum of (probability - rightness) times each score's gradient. Most
-        candidates are very improbable, so those are sampled and weighted to make up for it.
+        That gradient is the sum of each score's gradient times its probability, minus 1 for the
+        right candidate. Most candidates are very improbable, so they are sampled and reweighted.
         """
-        choices = self._choices(batch)
+        candidates = self._candidates(batch)
         with torch.no_grad():
-            scores = self._scores(choices, slice(None)).numpy()
-        probability = np.exp(log_softmax_in_runs(scores, run_starts(choices.tree))[1])
-        chance = np.where(choices.right, 1, np.minimum(probability / _SURE_RIVAL, 1))
+            scores = self._scores(candidates, slice(None)).numpy()
+        probability = np.exp(log_softmax_in_runs(scores, run_starts(candidates.tree))[1])
+        chance = np.where(candidates.right, 1, np.minimum(probability / _ALWAYS_SAMPLED, 1))
         drawn = np.flatnonzero(random.random(len(chance), np.float32) < chance)
-        weights = probability[drawn] / chance[drawn] - choices.right[drawn]
-        return self._scores(choices, drawn) @ torch.from_numpy(weights)
+        weights = probability[drawn] / chance[drawn] - candidates.right[drawn]
+        return self._scores(candidates, drawn) @ torch.from_numpy(weights)
 
-    def _tag_loss(self, batch: list[Lesson], random: np.random.Generator) -> Tensor:
-        sentences = [lesson.spelling[int(random.random() < _LOWER_CASE)].copy() for lesson in batch]
+    def _tag_loss(self, batch: list[EncodedTree], random: np.random.Generator) -> Tensor:
+        sentences = [tree.spelling[int(random.random() < _LOWER_CASE)].copy() for tree in batch]
         for codes in sentences:
             codes[random.random(len(codes)) < _HIDDEN_WORDS, 0] = UNKNOWN
         scores, tags = self._tag_scores(sentences), torch.from_numpy(_tags(batch))
@@ -121,29 +125,31 @@ class PaperCourse:
         real = np.flatnonzero(np.arange(lengths.max()) < lengths[:, None])
         return rows(self.network.tagger(sentences).flatten(end_dim=1), real)
 
-    def _scores(self, choices: Choices, wanted: np.ndarray | slice) -> Tensor:
-        recursive, path = self.network.recursive, choices.path[wanted]
+    def _scores(self, candidates: Candidates, wanted: np.ndarray | slice) -> Tensor:
+        recursive, path = self.network.recursive, candidates.path[wanted]
         used = np.bincount(path, minlength=len(self._universe.paths)) > 0
         paths = recursive.read_paths(self._universe.shapes.take(used))
         path = (np.cumsum(used) - 1)[path]
         return recursive.scores(
-            choices.spines, paths, choices.tree[wanted], choices.depth[wanted], path
+            candidates.spines, paths, candidates.tree[wanted], candidates.depth[wanted], path
         )
 
-    def _choices(self, batch: list[Lesson]) -> Choices:
+    def _candidates(self, batch: list[EncodedTree]) -> Candidates:
         spines, sites = self._incremental_trees(batch)
-        depth, path, foot = np.concatenate([lesson.next_steps for lesson in batch]).T
+        depth, path, foot = np.concatenate([tree.next_steps for tree in batch]).T
         trees = np.flatnonzero(path != NONE)
         forests = forests_at(self._universe, sites[trees], trees, foot[trees])
         anchor, paths = forests.candidates(np.arange(len(forests.depth)))
         tree, depths = forests.tree[forests.forest][anchor], forests.depth[anchor]
-        return Choices(spines, tree, depths, paths, (paths == path[tree]) & (depths == depth[tree]))
+        return Candidates(
+            spines, tree, depths, paths, (paths == path[tree]) & (depths == depth[tree])
+        )
 
-    def _incremental_trees(self, batch: list[Lesson]) -> tuple[Spines, np.ndarray]:
+    def _incremental_trees(self, batch: list[EncodedTree]) -> tuple[Spines, np.ndarray]:
         """The tree after each word, and its frontier's sites: the word's nearest ancestors."""
-        nodes = _joined([lesson.nodes for lesson in batch])
+        nodes = _joined([tree.nodes for tree in batch])
         leaves = _leaves(nodes)
-        phrases = np.concatenate([lesson.phrases for lesson in batch])
+        phrases = np.concatenate([tree.phrases for tree in batch])
         last_child = np.full((len(leaves), max(phrases.max(), 1)), NONE)
         node = leaves.copy()
         for height in range(phrases.max()):
@@ -162,7 +168,7 @@ class PaperCourse:
         slots = np.where(present, nodes.slot[last_child], NONE)
         return self.network.recursive.spines(finished, slots, foot), sites
 
-    def _lesson(self, tree: Tree) -> Lesson:
+    def _encoded(self, tree: Tree) -> EncodedTree:
         universe, words = self._universe, tree.words()
         steps = steps_from_tree(tree, Grammar.EAGER)
         spelling = [[self._encode(form) for form in (word, word.lower())] for word in words]
@@ -171,7 +177,7 @@ class PaperCourse:
             (depth, universe.path_ids.get(path, NONE), universe.label_id(path.foot))
             for depth, path, _ in steps[1:]
         ]
-        return Lesson(
+        return EncodedTree(
             nodes_from_tree(tree, universe),
             np.array(spelling).swapaxes(0, 1),
             np.array(phrases),
@@ -180,11 +186,11 @@ class PaperCourse:
 
 
 def _batches(
-    lessons: list[Lesson], random: np.random.Generator | None = None
-) -> list[list[Lesson]]:
-    lengths = np.array([len(lesson.phrases) for lesson in lessons], int)
+    trees: list[EncodedTree], random: np.random.Generator | None = None
+) -> list[list[EncodedTree]]:
+    lengths = np.array([len(tree.phrases) for tree in trees], int)
     batches = batches_by_length(lengths, _BATCH_WORDS, random)
-    return [[lessons[index] for index in batch] for batch in batches if len(batch)]
+    return [[trees[index] for index in batch] for batch in batches if len(batch)]
 
 
 def _joined(trees: list[Nodes]) -> Nodes:
@@ -198,5 +204,16 @@ def _leaves(nodes: Nodes) -> np.ndarray:
     return np.flatnonzero(np.append(nodes.depth[1:], 0) <= nodes.depth)
 
 
-def _tags(batch: list[Lesson]) -> np.ndarray:
-    return np.concatenate([lesson.nodes.label[_leaves(lesson.nodes)] for lesson in batch])
+def _tags(batch: list[EncodedTree]) -> np.ndarray:
+    return np.concatenate([tree.nodes.label[_leaves(tree.nodes)] for tree in batch])
+
+
+TRAINER = NetworkTrainer(
+    SettingRules(
+        SETTINGS,
+        ranges={"child_blocks": (2, 200), "tag_odds": (0, 1)},
+        unused_when={"tag_odds": {"tags_proposed": 1}},
+    ),
+    lambda setup: PaperObjective(setup.data.one_epoch(), setup.data.dev, setup.changes),
+    epochs=8,
+)
