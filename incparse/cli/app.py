@@ -8,7 +8,6 @@ import typer
 
 from incparse.jobs.workers import limit_threads
 from incparse.locations import home
-from incparse.ui.serving.memory import keep_one_heap
 
 
 def app(
@@ -29,7 +28,6 @@ def app(
 ) -> None:
     """Serve the pages, by default to this machine only."""
     limit_threads()
-    keep_one_heap()
     os.environ["INCPARSE_LOCAL"] = "" if host else "1"
     if lessons:
         os.environ["INCPARSE_LESSONS"] = str(lessons.resolve())

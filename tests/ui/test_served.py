@@ -1,16 +1,14 @@
 """What a visitor to `incparse app --host` is refused."""
 
-import asyncio
 import json
 import socket
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 
 import pytest
 from playwright.sync_api import expect
 
 from tests.fuzzing.targets import RELEASED, workbook_parts, zipped
-from tests.ui.client import played, visiting
+from tests.ui.client import alerts, awaited, played, visiting
 from tests.ui.controls import choose
 from tests.ui.serving import served, settle
 
@@ -36,12 +34,6 @@ def server(hub, tmp_path_factory):
         yield address
 
 
-def awaited(visit):
-    """In a thread, as Playwright keeps an event loop in this one."""
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(asyncio.run, visit()).result()
-
-
 def upload(page, name, content):
     file = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
     page.locator("input[type=file]").first.set_input_files(file)
@@ -55,11 +47,11 @@ def test_a_small_upload_that_unpacks_to_too_much_is_refused(visit):
 
 
 def test_a_link_cannot_start_a_download(server, hub):
-    async def alerts():
+    async def messages():
         async with visiting(server) as client:
-            return [each.alert.body for each in await client.run("model=large")]
+            return alerts(await client.run("model=large"))
 
-    assert "not set up on this server" in "".join(awaited(alerts))
+    assert "not set up on this server" in awaited(messages)
     with pytest.raises(BlockingIOError):
         hub.accept()
 
@@ -85,12 +77,12 @@ def test_a_saved_run_cannot_name_a_folder_of_the_server(visit):
     ids=["few words of many tokens", "a long cell on every row"],
 )
 def test_little_text_cannot_ask_for_a_huge_table(server, text, refusal):
-    async def alerts():
+    async def messages():
         async with visiting(server) as client:
             box = await client.open(page="measures")
-            return [each.alert.body for each in await client.run("", (box, text), "measures")]
+            return alerts(await client.run("", (box, text), "measures"))
 
-    assert refusal in "".join(awaited(alerts)).replace("\\", "")
+    assert refusal in awaited(messages)
 
 
 def test_requests_that_a_newer_one_has_replaced_are_dropped(server):

@@ -1,46 +1,70 @@
-"""Sharing one server. Whatever takes longer than drawing a widget is done in a turn:
+"""Share the processor among tabs. A page does any work that takes time inside a turn:
 
     with turn():
         timeline = parser.read(sentence)
 
-The work gives way to other visitors wherever it calls `jobs.pausing.may_pause`, as search does at
-every word. Bound its input first, with `check_served`. Take the turn inside a cached function and
-not round it, so that a remembered result waits for nobody.
+Python runs one thread at a time, so threads that compute side by side only slow each other down.
+Here, the tab that has worked least of late goes first, and the others wait where they report
+progress (`incparse.progress`). Work also ends there if its visitor has left.
+
+Check the size of the input first, with `check_served`. Take the turn inside a cached function, not
+round it, so that a cached result waits for nobody.
 """
 
-import threading
+import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+from threading import Condition, Semaphore
 from typing import TypeVar
-from uuid import uuid4
 
 import streamlit as st
 
 from incparse.errors import InputError
-from incparse.progress import progress_handler
+from incparse.progress import progress_handler, report_progress
 from incparse.ui.page import is_local
-from incparse.ui.serving.memory import give_back_free_memory
-from incparse.ui.serving.rota import Rota, Ticket, Visitor
 
 Result = TypeVar("Result")
 
-_SLICE = 0.1  # seconds between looks at who is next, and at whether the work is still wanted
-_DOWNLOADS_AT_ONCE = 2  # for one session; Streamlit has few threads to make them in
-_ROTA = Rota()
+_SLICE = 0.1  # seconds of work, after which other tabs may go first
+_COST = 30  # a second of work moves a tab's place in the queue this many seconds later
+_LATEST_PLACE = 60  # seconds from now, so that all past work is forgotten after a minute
+_IN_TURN = ContextVar("in_turn", default=False)
+_QUEUE: list["Tab"] = []  # the tabs that are working or waiting to work
+_QUEUE_CHANGED = Condition()
 
 
-class _Run(threading.local):
-    """Streamlit runs a page in a thread of its own. All its turns share a place in the queue."""
+@dataclass(eq=False)
+class Tab:
+    """One browser tab's use of the server."""
 
-    ticket: Ticket | None = None
-    in_turn = False
+    place: float = 0.0  # a time; the tab with the earliest goes first
+    slice_began: float | None = None
+    downloads: Semaphore = field(default_factory=lambda: Semaphore(2))
 
+    def priority(self) -> float:
+        """Lowest goes first. Work that overruns its slice loses its place, and blocks nobody."""
+        return self.place + _COST * max(self.seconds_in_slice() - 2 * _SLICE, 0)
 
-_RUN = _Run()
+    def seconds_in_slice(self) -> float:
+        began = self.slice_began
+        return time.monotonic() - began if began else 0.0
+
+    def end_slice(self) -> None:
+        now = time.monotonic()
+        self.place = min(
+            max(self.place, now) + _COST * self.seconds_in_slice(), now + _LATEST_PLACE
+        )
+        self.slice_began = None
+
+    def is_heavy(self) -> bool:
+        """Whether the tab has done nearly two seconds of work or more, with little rest."""
+        return self.place > time.monotonic() + 0.9 * _LATEST_PLACE
 
 
 def check_served(amount: int, limit: int, unit: str, otherwise: str = "") -> None:
-    """Refuse a visitor more than `limit`. The machine's owner is refused nothing."""
+    """Raise InputError if the app is served to other people and `amount` is over `limit`."""
     if amount > limit and not is_local():
         advice = otherwise or "For more, run incparse app on your own machine."
         raise InputError(f"This server takes {limit:,} {unit}; this has {amount:,}. {advice}")
@@ -48,68 +72,90 @@ def check_served(amount: int, limit: int, unit: str, otherwise: str = "") -> Non
 
 @contextmanager
 def turn() -> Iterator[None]:
-    """Wait for this visitor's turn. A turn within a turn is the same turn."""
-    if _RUN.in_turn:
+    """Wait for this tab's turn. Turns may be nested."""
+    if _IN_TURN.get():
         yield
         return
-    _RUN.ticket = _RUN.ticket or Ticket(_visitor(), _ROTA.clock())
-    # Streamlit ends a run at any use of its state, if the visitor has moved on or gone.
-    with _in_slices(_RUN.ticket, lambda: st.session_state.get("visitor")):
+    tab = _this_tab()
+    # Streamlit ends a run at any use of its session state, if the visitor has moved on or left.
+    with taking_turns(tab, _this_tab):
         yield
 
 
 @contextmanager
 def progress(text: str, total: int) -> Iterator[Callable[[int], object]]:
-    """A turn with a bar. Call what this yields with the amount done so far."""
+    """A turn with a progress bar. It yields a function to call with the amount done so far."""
     bar = st.progress(0.0, f"{text}: 0 of {total:,}")
+
+    def show(done: int) -> None:
+        bar.progress(done / total, f"{text}: {done:,} of {total:,}")
+        report_progress()
+
     try:
         with turn():
-            yield lambda done: bar.progress(done / total, f"{text}: {done:,} of {total:,}")
+            yield show
     finally:
         bar.empty()
 
 
 def on_request(make: Callable[[], Result]) -> Callable[[], Result]:
-    """For a download button, whose data Streamlit makes later, outside any run of the page."""
-    visitor = _visitor()
-    places = st.session_state.setdefault("downloads", threading.Semaphore(_DOWNLOADS_AT_ONCE))
+    """Wrap a download button's function, which Streamlit calls later and outside the page's run."""
+    tab = _this_tab()
 
-    def in_turn() -> Result:
-        if not places.acquire(blocking=False):
+    def make_in_turn() -> Result:
+        # Streamlit has only a few threads for downloads, so one tab may not take them all.
+        if not tab.downloads.acquire(blocking=False):
             raise InputError("Wait for your other downloads to finish.")
         try:
-            with _in_slices(Ticket(visitor, _ROTA.clock()), lambda: None):
+            with taking_turns(tab):
                 return make()
         finally:
-            places.release()
+            tab.downloads.release()
 
-    return in_turn
+    return make_in_turn
 
 
-def _visitor() -> Visitor:
-    session = st.session_state.setdefault("visitor", uuid4().hex)
-    return Visitor(st.context.ip_address or "", session)
+def _this_tab() -> Tab:
+    tab: Tab = st.session_state.setdefault("tab", Tab())
+    return tab
 
 
 @contextmanager
-def _in_slices(ticket: Ticket, end_if_unwanted: Callable[[], object]) -> Iterator[None]:
-    due = 0.0
+def taking_turns(
+    tab: Tab,
+    while_waiting: Callable[[], object] = lambda: None,
+    between_slices: Callable[[], object] = lambda: None,
+) -> Iterator[None]:
+    """Run the block in slices, which end at its progress reports. Either function may raise."""
 
-    def give_way() -> None:
-        nonlocal due
-        if _ROTA.clock() >= due:
-            end_if_unwanted()
-            _ROTA.join(ticket)
-            while not _ROTA.begin(ticket, _SLICE):
-                end_if_unwanted()
-            due = _ROTA.clock() + _SLICE
+    def wait_for_slice() -> None:
+        with _QUEUE_CHANGED:
+            tab.end_slice()
+            _QUEUE_CHANGED.notify_all()
+        is_first = False
+        while not is_first:
+            while_waiting()
+            with _QUEUE_CHANGED:
+                is_first = _QUEUE_CHANGED.wait_for(
+                    lambda: min(_QUEUE, key=Tab.priority) is tab, timeout=_SLICE
+                )
+        tab.slice_began = time.monotonic()
 
-    _RUN.in_turn = True
+    def on_progress() -> None:
+        if tab.slice_began is None or tab.seconds_in_slice() > _SLICE:
+            wait_for_slice()
+            between_slices()
+
+    token = _IN_TURN.set(True)
+    with _QUEUE_CHANGED:
+        _QUEUE.append(tab)
     try:
-        give_way()
-        with progress_handler(give_way):
+        wait_for_slice()
+        with progress_handler(on_progress):
             yield
     finally:
-        _RUN.in_turn = False
-        _ROTA.leave(ticket)
-        give_back_free_memory()
+        _IN_TURN.reset(token)
+        with _QUEUE_CHANGED:
+            tab.end_slice()
+            _QUEUE.remove(tab)
+            _QUEUE_CHANGED.notify_all()
