@@ -17,11 +17,12 @@ import streamlit as st
 from incparse.errors import InputError
 from incparse.figures.assets import asset_text
 from incparse.locations import home
+from incparse.ui.serving.memory import ServerFullError, admit_tab, check_memory
 
 Value = TypeVar("Value")
 
 _NAVIGATED = Event()
-_QUICK_RUNS, _RUN_INTERVAL = 10, 0.5  # so many runs may come faster than one in so many seconds
+_QUICK_RUNS, _RUN_INTERVAL = 10, 0.5  # after 10 runs in 5 seconds, each waits half a second
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-inline: clamp(0.75rem, 2.5vw, 2.5rem); }
 /* A bar runs along the top of any page that has been working for half a second. */
@@ -37,12 +38,16 @@ _STYLE = """<style>
 
 
 def navigate(pages: Sequence[Any]) -> None:
+    """Draw the page bar, and run the chosen page."""
     _NAVIGATED.set()
-    st.navigation(pages, position="top").run()
+    page = st.navigation(pages, position="top")
+    with shown_errors():
+        admit_tab()
+        page.run()
 
 
 def open_page(title: str) -> bool:
-    """Call this first. True if the visitor has just arrived, so that the address is news."""
+    """Call this first. True on the first run of a page, when its settings come from the URL."""
     if not _NAVIGATED.is_set() and Path(sys.argv[0]).resolve() == home() / "app.py":
         # Until app.py has run once, Streamlit sends a link straight to its file in pages/.
         runpy.run_path(str(home() / "app.py"))
@@ -58,7 +63,7 @@ def open_page(title: str) -> bool:
 
 
 def pace_runs() -> None:
-    """Hold back a visitor who asks for runs without rest. Only their latest request is then run."""
+    """Delay a tab that asks for very many runs. Streamlit then runs only its latest request."""
     starts = st.session_state.setdefault("runs began", deque(maxlen=_QUICK_RUNS))
     recent = sum(time.monotonic() - start < _QUICK_RUNS * _RUN_INTERVAL for start in starts)
     if recent == _QUICK_RUNS and not is_local():
@@ -73,8 +78,9 @@ def forget(*keys: str) -> None:
 
 
 def remembered(name: str, key: object, make: Callable[[], Value]) -> Value:
-    """This visitor's latest value of this name, made again when `key` changes."""
+    """The value that this tab keeps under `name`. It is made again when `key` changes."""
     if name not in st.session_state or st.session_state[name][0] != key:
+        check_memory()
         st.session_state[name] = key, make()
     value: Value = st.session_state[name][1]
     return value
@@ -86,7 +92,7 @@ def is_local() -> bool:
 
 
 def plain(text: object) -> str:
-    """Text that Streamlit's Markdown shows as it is."""
+    """Escape text, so that Streamlit shows it as it is and not as Markdown."""
     escaped = re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", " ".join(str(text).split()))
     # Streamlit finds links, emoji codes and arrows after unescaping; a word joiner hides them.
     return re.sub(r"(\\[:@<]|\\-(?=\\[->])|\\>(?=\\=)|(?i:www)(?=\\\.))", "\\1\u2060", escaped)
@@ -94,10 +100,10 @@ def plain(text: object) -> str:
 
 @contextmanager
 def shown_errors(stop: bool = True) -> Iterator[None]:
-    """Show an InputError as a message, and by default end the page there."""
+    """Show bad input or a full server as a message, and by default end the page there."""
     try:
         yield
-    except InputError as error:
+    except (InputError, ServerFullError) as error:
         st.error(plain(error))
         if stop:
             st.stop()

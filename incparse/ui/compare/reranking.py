@@ -18,6 +18,7 @@ from incparse.reranking.reasons import Reason, points_by_family
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
 from incparse.ui.page import plain
+from incparse.ui.serving.memory import cached_result
 from incparse.ui.serving.turns import check_served, turn
 from incparse.ui.widgets.figures import show_tree
 from incparse.ui.widgets.links import read_link
@@ -51,7 +52,7 @@ def show_hindsight(sentence: Sentence, model: str, beam: int) -> None:
         _show_decision(reranking, _choose_rival(reranking, f"{stage} {sentence.text}"))
 
 
-@st.cache_resource(max_entries=24, ttl="1h", show_spinner="Parsing with hindsight…")
+@cached_result(24, "Parsing with hindsight…")
 def _reranking(_sentence: Sentence, text: str, model: str) -> Reranking:
     parser = load_parser(model + RERANKED)
     with turn():

@@ -5,7 +5,7 @@
 
 Python runs one thread at a time, so threads that compute side by side only slow each other down.
 Here, the tab that has worked least of late goes first, and the others wait where they report
-progress (`incparse.progress`). Work also ends there if its visitor has left.
+progress (`incparse.progress`). Work also ends there if its visitor has left, or memory is full.
 
 Check the size of the input first, with `check_served`. Take the turn inside a cached function, not
 round it, so that a cached result waits for nobody.
@@ -24,6 +24,7 @@ import streamlit as st
 from incparse.errors import InputError
 from incparse.progress import progress_handler, report_progress
 from incparse.ui.page import is_local
+from incparse.ui.serving.memory import check_memory, has_room
 
 Result = TypeVar("Result")
 
@@ -78,7 +79,7 @@ def turn() -> Iterator[None]:
         return
     tab = _this_tab()
     # Streamlit ends a run at any use of its session state, if the visitor has moved on or left.
-    with taking_turns(tab, _this_tab):
+    with taking_turns(tab, _this_tab, lambda: check_memory(large=tab.is_heavy())):
         yield
 
 
@@ -107,6 +108,7 @@ def on_request(make: Callable[[], Result]) -> Callable[[], Result]:
         if not tab.downloads.acquire(blocking=False):
             raise InputError("Wait for your other downloads to finish.")
         try:
+            has_room()  # frees old downloads if need be; saving finished work is never refused
             with taking_turns(tab):
                 return make()
         finally:

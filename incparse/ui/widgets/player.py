@@ -15,7 +15,8 @@ from incparse.models.calibration import Thresholds
 from incparse.models.kind import Ability
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
-from incparse.ui.page import pace_runs
+from incparse.ui.page import pace_runs, shown_errors
+from incparse.ui.serving.memory import cached_result
 from incparse.ui.serving.turns import turn
 from incparse.ui.widgets.dialogs import network_dialog, save_dialog
 from incparse.ui.widgets.models import load_parser, read
@@ -56,7 +57,7 @@ class Subject(NamedTuple):
         return _script(self, repr(self))
 
 
-@st.cache_resource(max_entries=24, ttl="1h", show_spinner="Following the reading…")
+@cached_result(24, "Following the reading…")
 def _trail(_subject: Subject, key: str) -> Trail:
     from incparse.measures.trail import trail_of
 
@@ -67,7 +68,7 @@ def _trail(_subject: Subject, key: str) -> Trail:
 
 
 # Streamlit shows only the outermost spinner of nested caches.
-@st.cache_resource(max_entries=48, ttl="1h", show_spinner="Reading…")
+@cached_result(48, "Reading…")
 def _script(_subject: Subject, key: str) -> str:
     timeline, thresholds, trail = _subject.timeline, _subject.thresholds, _subject.trail
     with turn():
@@ -109,6 +110,7 @@ def _data(subjects: Sequence[Subject], options: Json) -> str:
 
 
 @st.fragment
+@shown_errors()
 def _answering(subject: Subject, key: str, text: str) -> None:
     data, request = {"json": text}, st.session_state.pop(f"{key} request", {})
     if request:
