@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from incparse.cli.options import progress, say
+from incparse.cli.console import progress, say
 from incparse.errors import InputError
+from incparse.jobs.outputs import reserved_folders
 
 DataFolder = Annotated[
     Path | None,
@@ -34,7 +35,10 @@ def data(
 
     folder = folder or data_folder()
     wanted = listings(names or [])
-    with progress("Downloading", len(wanted)) as show:
+    if mirror and not wanted:
+        raise InputError("--mirror is for downloading. Name a treebank too, such as gum/test.")
+    corpora = {folder / listing.corpus for listing in wanted}
+    with reserved_folders(*corpora), progress("Downloading", len(wanted)) as show:
         failures = download(wanted, folder, mirror, show)
     print(f"Treebanks in {folder}")
     held = holdings(folder)

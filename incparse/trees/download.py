@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from hashlib import sha256
 from http.client import HTTPException
+from io import StringIO
 from pathlib import Path
 from typing import NamedTuple
 from urllib.error import HTTPError
@@ -19,6 +20,12 @@ from incparse.trees.manifest import CORPORA, SPLITS, Listing, manifest
 
 _TIMEOUT = 30  # seconds
 _LARGEST_FILE = 20_000_000  # bytes
+_NLTK_PROXY_SWITCH = "NLTK_ALLOW_PROXIED_URLOPEN"  # nltk names it when it refuses a proxy
+_NLTK_PROXY_ADVICE = (
+    "The WSJ sample comes through nltk, which refuses to download through a proxy unless you allow "
+    f"it. If you trust your proxy, set the environment variable {_NLTK_PROXY_SWITCH}=1 and try "
+    "again. The files fetched so far are kept."
+)
 
 
 class Holding(NamedTuple):
@@ -88,6 +95,8 @@ def download(
             failures.append(f"{listing.file}: the server answered {error.code} {error.reason}")
             continue
         except (OSError, HTTPException, ValueError) as error:
+            if _NLTK_PROXY_SWITCH in str(error):
+                raise InputError(_NLTK_PROXY_ADVICE) from error
             raise InputError(
                 f"Could not download {listing.file}: {error}. Check the connection and try "
                 "again; the files fetched so far are kept."
@@ -115,7 +124,9 @@ def _wsj_sample() -> dict[str, bytes]:
     from nltk.downloader import Downloader
 
     with tempfile.TemporaryDirectory() as staging:
-        Downloader(download_dir=staging).download("treebank", quiet=True, raise_on_error=True)
+        Downloader(download_dir=staging).download(
+            "treebank", quiet=True, raise_on_error=True, print_error_to=StringIO()
+        )
         content = Path(staging, "corpora", "treebank.zip").read_bytes()
     members = files_in_zip("nltk's treebank.zip", content, (".mrg",))
     return {Path(name).name: member for name, member in members}

@@ -87,6 +87,18 @@ def test_the_wsj_sample_is_taken_from_nltks_package(tmp_path, monkeypatch):
     assert files_in(tmp_path) == {"wsj_0100.mrg": TREE}
 
 
+def test_nltks_refusal_of_a_proxy_is_explained_with_its_cure(tmp_path, monkeypatch, capsys):
+    def refuse(downloader, name):
+        raise PermissionError("refusing a proxied fetch; opt in via NLTK_ALLOW_PROXIED_URLOPEN=1")
+
+    monkeypatch.setattr(Downloader, "info", refuse)
+    wanted = [Listing("wsj_sample/test/wsj_0100.mrg", "wsj_sample", "test", "newswire", "", HASH)]
+    with pytest.raises(InputError, match=r"a proxy.*NLTK_ALLOW_PROXIED_URLOPEN=1") as error:
+        download(wanted, tmp_path)
+    assert "Check the connection" not in str(error.value)
+    assert capsys.readouterr().err == ""
+
+
 def test_the_command_downloads_from_a_mirror_and_lists_what_is_there(
     command, server, tmp_path, monkeypatch
 ):
