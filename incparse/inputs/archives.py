@@ -4,10 +4,11 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
-from pathlib import PurePosixPath
+from pathlib import PureWindowsPath
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
 from incparse.errors import InputError
+from incparse.inputs.folders import is_hidden
 
 MAX_UNPACKED_MB = 200
 ZIPPED = (".zip", ".xlsx", ".xlsm")
@@ -19,13 +20,13 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, 
 def files_in_zip(
     file: str, content: bytes, suffixes: tuple[str, ...]
 ) -> Iterator[tuple[str, bytes]]:
-    """In order of name, without the hidden copies that macOS adds."""
+    """The files with these suffixes, in order of name, but for hidden ones."""
     with _opened(file, content) as archive:
         members = [
             member
             for member in sorted(archive.infolist(), key=lambda member: member.filename)
             if member.filename.lower().endswith(suffixes)
-            and not PurePosixPath(member.filename).name.startswith(".")
+            and not is_hidden(PureWindowsPath(member.filename))  # splits at both kinds of slash
         ]
         if not members:
             raise InputError(f"{file} holds no treebank file ({', '.join(suffixes)})")

@@ -6,13 +6,27 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from incparse.errors import InputError
-from incparse.trees.tree import Tree, unescape
+from incparse.trees.labels import ROOT_LABELS
+from incparse.trees.tree import Tree, escape, unescape
 
 MAX_DEPTH = 5_000
 MAX_NODES = 30_000
 
-_TOKEN = re.compile(r"[()]|[^\s()]+")
-_OPENS_WRAPPER = re.compile(r"\s*\(\s*(\(|(TOP|ROOT)\b)")
+_SPACE_IN_WORD = re.compile(r"[\xa0\u2000-\u200a\u202f]+")  # no-break and thin, as in "2 1/2"
+# A bracket, a label, or a word.
+_TOKEN = re.compile(rf"[()]|(?<=\()[^\s()]+|[^\s()]+(?:{_SPACE_IN_WORD.pattern}[^\s()]+)*")
+_OPENS_WRAPPER = re.compile(rf"\s*\(\s*(\(|({'|'.join(sorted(filter(None, ROOT_LABELS)))})\b)")
+
+_BRACKET_AS_ITSELF = re.compile(r"(\(-[LR]RB- )([()])(?=\s*\))")
+_ESCAPED_CLOSING = re.compile(r"\\\)(?=\s*\)|[^\s()])")
+
+# What may stand before a tree on its line: "12", "12.", "(12)", "-45.2" and so on, or other text
+# if what follows is clearly a phrase.
+_NUMBER = re.compile(r"\s*[(\[#]?-?\d[\d.]*[)\]:]?\s+(?=\()")
+_LINE_NUMBER = re.compile(r" *\d+\t")
+_PHRASE_START = re.compile(r"(?<!\w)\(\s*(?:[^\s()]+\s*)?(?:\(|$)")
+_TEXT_THEN_BRACKET = re.compile(r"\s*[^\s()][^()]*\(")
+_COMMENT_STARTS = ("#", "%", ";", "//")
 
 
 class Malformed(NamedTuple):
@@ -28,39 +42,70 @@ class Malformed(NamedTuple):
 
 def tree_from_string(text: str) -> Tree:
     """Exactly one bracketed tree, uncleaned. An outer bracket with no label gets the label ""."""
-    trees = list(_trees(text))
+    trees = list(_trees(_with_named_brackets(text)))
     if len(trees) != 1:
         raise InputError(f"expected one bracketed tree, found {len(trees)}")
     return trees[0]
 
 
-def trees_from_text(text: str, file: str) -> Iterator[tuple[int, Tree] | Malformed]:
-    """Each tree with its first line's number. Text that stops inside a tree is an error."""
-    blocks = _blocks(text)
+def trees_from_text(
+    text: str, file: str, strict: bool = False
+) -> Iterator[tuple[int, Tree] | Malformed]:
+    """Each tree with its first line's number. Text that stops inside a tree is an error.
+
+    If `strict`, every bracket belongs to a tree and every kind of space ends a word.
+    """
+    if strict:
+        blocks = _blocks(_SPACE_IN_WORD.sub(" ", text).split("\n"))
+    else:
+        blocks = _blocks(list(_without_notes(_with_named_brackets(text).split("\n"))))
     for number, (line, block) in enumerate(blocks, 1):
         if number == len(blocks) and _balance(block) > 0:
             raise InputError(f"{file} stops in the middle of the tree that starts on line {line}")
-        trees = []
         try:
-            for tree in _trees(block):
-                trees.append(tree)
+            trees = list(_trees(block))
         except InputError as error:
             yield Malformed(file, line, str(error))
         else:
             yield from ((line, tree) for tree in trees)
 
 
+def _with_named_brackets(text: str) -> str:
+    r"""Respell the brackets that are certainly words: "\(", (-LRB- () and (-RRB- ))."""
+    text = text.replace("\\(", escape("("))
+    return _BRACKET_AS_ITSELF.sub(lambda match: match[1] + escape(match[2]), text)
+
+
+def _without_notes(lines: list[str]) -> Iterator[str]:
+    """Each line without the number, score, header or comment that stands outside the trees."""
+    depth = 0
+    for line in lines:
+        if not (depth > 0 and line[:1].isspace()) or _LINE_NUMBER.match(line):
+            depth, line = 0, _from_first_tree(line)
+        depth += _balance(line)
+        yield line
+
+
+def _from_first_tree(line: str) -> str:
+    if number := _NUMBER.match(line):
+        return line[number.end() :]
+    if not _TEXT_THEN_BRACKET.match(line):
+        return line
+    phrase = _PHRASE_START.search(line)
+    is_comment = line.lstrip().startswith(_COMMENT_STARTS)
+    return line[phrase.start() :] if phrase and not is_comment else ""
+
+
 def _balance(text: str) -> int:
     return text.count("(") - text.count(")")
 
 
-def _blocks(text: str) -> list[tuple[int, str]]:
-    """Cut the text where trees start, so that a missing bracket spoils one tree only.
+def _blocks(lines: list[str]) -> list[tuple[int, str]]:
+    """Cut the lines where trees start, so that a missing bracket spoils one tree only.
 
     A line starts a tree if it opens a bracket no further in than the first tree does, unless
     it continues a tree that is closed later on.
     """
-    lines = text.split("\n")
     indents = [len(line) - len(line.lstrip()) for line in lines]
     opening = [index for index, line in enumerate(lines) if line.lstrip().startswith("(")]
     starts = [index for index in opening if indents[index] <= indents[opening[0]]]
@@ -68,7 +113,8 @@ def _blocks(text: str) -> list[tuple[int, str]]:
         "\n".join(lines[start:end])
         for start, end in zip(starts, [*starts[1:], len(lines)], strict=False)
     ]
-    depths = list(accumulate(map(_balance, pieces), initial=0))
+    depths = list(accumulate(map(_balance, pieces), initial=0))  # before each piece
+    # The lowest depth reached from each piece onwards, before the next root wrapper.
     lowest_ahead = depths[1:]
     for index in reversed(range(len(pieces) - 1)):
         if not _OPENS_WRAPPER.match(pieces[index + 1]):
@@ -87,6 +133,9 @@ def _blocks(text: str) -> list[tuple[int, str]]:
 
 def _trees(text: str) -> Iterator[Tree]:
     """Words between trees (titles, comments) are passed over."""
+    # "\)" is either an escaped bracket, or a backslash that ends its leaf. The count tells which.
+    if _balance(text) < 0 and not _balance(named := _ESCAPED_CLOSING.sub(escape(")"), text)):
+        text = named
     open_nodes: list[tuple[list[str], list[Tree]]] = []
     size = 0
     for token in _TOKEN.findall(text):

@@ -1,55 +1,55 @@
-"""Reduce a treebank's tree to the words that a reader sees and plain labels."""
+"""Reduce a treebank's tree to plain labels and the words that a reader sees."""
 
 import re
+from collections.abc import Iterable
+from itertools import chain
 
+from incparse.trees.dialects import DIALECTS
+from incparse.trees.labels import (
+    CLOSING_BRACKET,
+    CLOSING_QUOTE,
+    EMPTY_ELEMENT,
+    OPENING_BRACKET,
+    OPENING_QUOTE,
+    QUOTES,
+    ROOT_LABELS,
+    UNKNOWN_PHRASE,
+)
 from incparse.trees.tree import Label, Tree
 
-_UNSEEN_TAGS = {"-NONE-", "SU"}
-
-_WRAPPERS = {"", "TOP", "ROOT", "CODE", "REF", "EQUA", "CAPTION", "HEADING", "TITLE", "CIT"}
-_CODED_BRACKETS = {
-    "<bracket>": "[",
-    "<$$bracket>": "]",
-    "<curly>": "{",
-    "<$$curly>": "}",
-    **{bracket: bracket for bracket in "()[]{}"},
+_BRACKET_TAGS = {
+    "-LSB-": OPENING_BRACKET,
+    "-LCB-": OPENING_BRACKET,
+    "-RSB-": CLOSING_BRACKET,
+    "-RCB-": CLOSING_BRACKET,
 }
-_TAG_SPELLINGS = {
-    "PRO$": "PRP$",
-    "BES": "VBZ",
-    "HVS": "VBZ",
-    "-LSB-": "-LRB-",
-    "-LCB-": "-LRB-",
-    "-RSB-": "-RRB-",
-    "-RCB-": "-RRB-",
-}
-_STRAIGHT_QUOTES = {'"', "'"}
-_QUOTE_TAGS = {"``", "''"} | _STRAIGHT_QUOTES
-# MASC's stand-ins for apostrophes and slashes, and the Penn Treebank's escapes.
-_RESPELLINGS = {"RSQUO": "'", "&#39;": "'", "n?t": "n't", "$$": "/", "\\/": "/", "\\*": "*"}
-_MISSPELT = re.compile("|".join(map(re.escape, _RESPELLINGS)))
+_STRAIGHT_QUOTE_TAGS = {'"', "'"}
 _PLAIN_LABEL = re.compile(r"-[^-]+-|.[^-=|]*")
+_ANNOTATORS_NOTE = re.compile(r"<.+>|\{.+\}")  # under the tag CODE, as in <TURN> or {COM:omitted}
 
-UNKNOWN_PHRASE = "X"
 
+def clean(tree: Tree, dialects: Iterable[str] = ()) -> Tree | None:
+    """Drop empty elements, function tags, root wrappers and the mark-up of these dialects.
 
-def clean(tree: Tree) -> Tree | None:
-    """Drop empty elements, mark-up, function tags and wrappers. None if no word is left.
-
-    A wrapper over several constituents at the root becomes X, the label for an unknown phrase.
+    The result is None if no word is left. Several phrases at the root are put under X.
     """
+    rewrites = [DIALECTS[name].rewrite for name in dialects]
     open_quotes: set[str] = set()
 
-    def tidy(node: Tree, parts: list[list[Tree]]) -> list[Tree]:
-        label = _plain_label(node.label)
-        if node.is_tag:
-            return _tidy_word(label, node.word, open_quotes)
-        children = [child for part in parts for child in part]
-        if label in _WRAPPERS or not children:
-            return children
-        return [Tree(label, tuple(children))]
+    def clean_node(node: Tree, parts: list[list[Tree]]) -> list[Tree]:
+        children = tuple(chain.from_iterable(parts))
+        if parts and not children:
+            return []
+        nodes = [Tree(_plain_label(node.label), children, node.word)]
+        for rewrite in rewrites:
+            nodes = [new for old in nodes for new in rewrite(old)]
+        if not parts:
+            return [_plain_leaf(leaf, open_quotes) for leaf in nodes if _is_visible(leaf)]
+        return nodes if node.label else [child for each in nodes for child in each.children]
 
-    roots = tree.fold(tidy)
+    roots = tree.fold(clean_node)
+    while len(roots) == 1 and roots[0].label in ROOT_LABELS and roots[0].children:
+        roots = list(roots[0].children)
     if len(roots) > 1:
         return Tree(UNKNOWN_PHRASE, tuple(roots))
     return roots[0] if roots else None
@@ -61,17 +61,16 @@ def _plain_label(label: Label) -> Label:
     return match.group() if match else label
 
 
-def _tidy_word(tag: Label, word: str, open_quotes: set[str]) -> list[Tree]:
-    if tag == "CODE" and word in _CODED_BRACKETS:
-        word = _CODED_BRACKETS[word]
-        tag = "-LRB-" if word in "([{" else "-RRB-"
-    elif tag == "CODE" or tag in _UNSEEN_TAGS:
-        return []
-    elif tag in _QUOTE_TAGS:
-        # MASC does not say which way a straight quote faces, so quotes are paired in order.
-        if tag in _STRAIGHT_QUOTES:
-            tag = "''" if word in open_quotes else "``"
-        (open_quotes.add if tag == "``" else open_quotes.discard)(word)
-    if not word.islower() or not word.isalpha():
-        word = _MISSPELT.sub(lambda match: _RESPELLINGS[match[0]], word)
-    return [Tree(_TAG_SPELLINGS.get(tag, tag), (), word)]
+def _is_visible(leaf: Tree) -> bool:
+    is_note = leaf.label == "CODE" and _ANNOTATORS_NOTE.fullmatch(leaf.word)
+    return leaf.label != EMPTY_ELEMENT and not is_note
+
+
+def _plain_leaf(leaf: Tree, open_quotes: set[str]) -> Tree:
+    """`open_quotes` holds the sentence's quotation marks that are not yet closed."""
+    tag = _BRACKET_TAGS.get(leaf.label, leaf.label)
+    if tag in _STRAIGHT_QUOTE_TAGS:  # these do not say which way they face, so pair them in order
+        tag = CLOSING_QUOTE if leaf.word in open_quotes else OPENING_QUOTE
+    if tag in QUOTES:
+        (open_quotes.add if tag == OPENING_QUOTE else open_quotes.discard)(leaf.word)
+    return Tree(tag, (), leaf.word.replace("\\/", "/").replace("\\*", "*"))

@@ -12,9 +12,11 @@ from incparse.inputs.decoding import printable, text_from_bytes
 from incparse.inputs.folders import files_under
 from incparse.trees.brackets import Malformed, trees_from_text
 from incparse.trees.cleaning import clean
+from incparse.trees.dialects import dialects_of
+from incparse.trees.manifest import genres_by_hash
 from incparse.trees.tree import Tree
 
-SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".penn", ".parse")
+SUFFIXES = (".mrg", ".ptb", ".tree", ".trees", ".penn", ".parse", ".psd")
 
 
 class Entry(NamedTuple):
@@ -30,23 +32,34 @@ class Treebank:
     entries: list[Entry] = field(default_factory=list)
     malformed: list[Malformed] = field(default_factory=list)
     hashes: dict[str, str] = field(default_factory=dict)  # SHA-256 by file
+    dialects: set[str] = field(default_factory=set)  # of any of its files
+    # For each tree that was left out, the number of entries before it.
+    malformed_places: list[int] = field(default_factory=list)
+    wordless_places: list[int] = field(default_factory=list)
 
     @property
     def trees(self) -> list[Tree]:
         return [entry.tree for entry in self.entries]
 
     def add(self, file: str, content: bytes) -> None:
-        """Read one file's trees, or a zip's. Those that hold only mark-up are passed over."""
+        """Read the trees of one file or zip. Those that hold only mark-up are passed over."""
         if file.lower().endswith(".zip"):
             for name, member in files_in_zip(file, content, SUFFIXES):
                 self.add(name, member)
             return
         self.hashes[file] = sha256(content).hexdigest()
-        for item in trees_from_text(text_from_bytes(content, file), file):
+        text = text_from_bytes(content, file)
+        dialects = dialects_of(text)
+        self.dialects.update(dialects)
+        # The open treebanks must give exactly the trees that the shipped models were trained on.
+        for item in trees_from_text(text, file, strict=self.hashes[file] in genres_by_hash()):
             if isinstance(item, Malformed):
                 self.malformed.append(item)
-            elif tree := clean(item[1]):
+                self.malformed_places.append(len(self.entries))
+            elif tree := clean(item[1], dialects):
                 self.entries.append(Entry(tree, file, item[0]))
+            else:
+                self.wordless_places.append(len(self.entries))
 
 
 def treebank_files(paths: Iterable[Path]) -> list[Path]:

@@ -12,6 +12,7 @@ from incparse.trees.treebank import Treebank, read_treebank
 from tests.strategies import treebanks, trees
 
 DOG = "(S (NP (DT The) (NN dog)) (VP (VBD barked)))"
+DOG_WORDS = ["The", "dog", "barked"]
 CAT = "(S (NP (NNS Cats)) (VP (VBP sleep)))"
 
 
@@ -27,7 +28,9 @@ def test_a_printed_tree_reads_back_the_same_here_and_in_nltk(tree):
     assert nltk.Tree.fromstring(str(tree)) == nltk_from_tree(tree)
 
 
-@given(treebanks(), st.sampled_from(["\n", "\r\n", "\r"]), st.sampled_from([None, "", "ROOT"]))
+@given(
+    treebanks(), st.sampled_from(["\n", "\r\n", "\r"]), st.sampled_from([None, "", "ROOT", "S1"])
+)
 def test_layout_line_ends_and_wrappers_change_no_tree(gold, line_end, wrapper):
     wrapped = [nltk_from_tree(tree) for tree in gold]
     if wrapper is not None:
@@ -46,19 +49,97 @@ def test_trees_may_share_a_line_or_go_unindented():
     [
         ("( (S (NP-SBJ-1 (-NONE- *)) (VP=2 (VB Go))) )", "(S (VP (VB Go)))"),
         ("(TOP (VP (VB go) (ADVP|PRT (RB-TMP up))))", "(VP (VB go) (ADVP (RB up)))"),
-        ("(TITLE (NP (NNS Mice)) (. .))", "(X (NP (NNS Mice)) (. .))"),
-        ("(NP (CODE <p>) (PRO$ my) (REF (NN cat)) (SU /))", "(NP (PRP$ my) (NN cat))"),
-        (
-            "(NP (CODE -LRB-) (NN sic) (CODE <$$bracket>))",
-            "(NP (-LRB- -LRB-) (NN sic) (-RRB- ]))",
-        ),
+        ("(S1 (S (S1 (VB go)) (TOP (NN x))))", "(S (S1 (VB go)) (TOP (NN x)))"),
+        ("(ROOT (NP (NNS Mice)) (. .))", "(X (NP (NNS Mice)) (. .))"),
+        ("(NP (CODE <TURN>) (-LSB- -LSB-) (NN a))", "(NP (-LRB- [) (NN a))"),
         ('(NP (" ") (NN art) (" "))', "(NP (`` \") (NN art) ('' \"))"),
-        (r"(NP (NNP ORSQUOHara) (CD 1\/2) (CD 9$$11))", "(NP (NNP O'Hara) (CD 1/2) (CD 9/11))"),
+        (r"(NP (CD 1\/2))", "(NP (CD 1/2))"),
     ],
 )
 def test_cleaning_leaves_the_words_a_reader_sees_under_plain_labels(raw, cleaned):
     assert str(clean(tree_from_string(raw))) == cleaned
     assert str(clean(tree_from_string(cleaned))) == cleaned
+
+
+MASC = """( (CODE <begin_story>))
+( (NP (CODE -LRB-) (PRO$ my) (REF (NNP ORSQUOHara)) (CODE <$$bracket>) (CD 9$$11) (SU /)))"""
+CRAFT = """( (TITLE (NP (NNS Mice)) (. .)) )
+( (HEADING (NP (NN Abstract))) )
+( (NP (NN gene) (CIT (NP (NNP Lee)))) )"""
+SWITCHBOARD = r"""*x*  Copyright (C) 1995  *x*
+( (CODE (SYM SpeakerB2) (. .) ))
+( (S (EDITED (RM (-DFL- \[)) (NP-SBJ (PRP We)) (IP (-DFL- \+))) (NP-SBJ (^PRP^VBP were))
+     (RS (-DFL- \])) (VP (^VBG going)) (-DFL- E_S) ))"""
+HISTORICAL = """( (CODE <P_2>) (ID TALE,2.1))
+( (METADATA (AUTHOR ANN:FEMALE) (LETTER A_1))
+  (IP-MAT (NP-SBJ *con*) (VBD lost) (CODE {COM:sic}) (NP-OB1 (PRO$ her) (NUM 0)
+          (CP-REL (WNP-1 0) (C 0) (IP-SUB (NP-SBJ *T*-1) (VBD fell)))) (. .))
+  (ID TALE,2.2))"""
+
+
+@pytest.mark.parametrize(
+    ("text", "cleaned"),
+    [
+        (MASC, ["(NP (-LRB- -LRB-) (PRP$ my) (NNP O'Hara) (-RRB- ]) (CD 9/11))"]),
+        (
+            CRAFT,
+            ["(X (NP (NNS Mice)) (. .))", "(NP (NN Abstract))", "(NP (NN gene) (NP (NNP Lee)))"],
+        ),
+        (SWITCHBOARD, ["(S (EDITED (NP (PRP We))) (NP (PRP were)) (VP (VBG going)))"]),
+        (HISTORICAL, ["(IP (VBD lost) (NP (PRO$ her) (NUM 0) (CP (IP (VBD fell)))) (. .))"]),
+    ],
+    ids=["MASC", "CRAFT", "Switchboard", "historical"],
+)
+def test_a_corpus_is_known_by_its_text_and_loses_its_own_mark_up(text, cleaned):
+    assert list(map(str, read(text).trees)) == cleaned
+    joined = read(f"{text}\n\ufeff{text}".replace("\n", "\r\n"))
+    assert (list(map(str, joined.trees)), joined.malformed) == (cleaned * 2, [])
+
+
+@pytest.mark.parametrize(
+    "tree",
+    [
+        "(S (SU Jan) (VP (V slaapt)))",
+        "(TITLE (HEADING (NN Notes)) (CIT (NNP Lee)) (REF (CD 3)) (EQUA (SYM x)))",
+        "(S (NP (PRO$ my) (ID 42)) (BES 's) (CODE print) (SYM $$) (C 0))",
+    ],
+)
+def test_one_corpuss_mark_up_is_a_real_label_in_another(tree):
+    assert str(read(f"( {tree} )").trees[0]) == tree
+
+
+@given(
+    treebanks(),
+    st.sampled_from(["1\t", "  12\t", "3. ", "(4) ", "5) ", "-45.2 ", "wsj_0001.2 ", "A (b) c\t"]),
+    st.sampled_from(
+        ["", "*x* Copyright (C) 1995 *x*", "det(dog-2, The-1)", f"# {DOG}", "<S ID=1>"]
+    ),
+    st.sampled_from([20, 10_000]),
+)
+def test_numbers_scores_and_notes_around_trees_change_no_tree(gold, prefix, note, margin):
+    printed = [nltk.Tree("TOP", [nltk_from_tree(tree)]).pformat(margin=margin) for tree in gold]
+    treebank = read("".join(f"{note}\n{prefix}{tree}\n" for tree in printed) + note)
+    assert (treebank.trees, treebank.malformed) == (gold, [])
+
+
+@pytest.mark.parametrize(
+    ("leaf", "word"),
+    [
+        ("(CD 2\xa01/2)", "2\xa01/2"),
+        ("(CD 10\u202f000)", "10\u202f000"),
+        ("(CD\xa02\xa0)", "2"),
+        (r"(NN f\(x\))", "f(x)"),
+        (r"(-LRB- \()", "("),
+        (r"(-RRB- \))", ")"),
+        (r"(SYM \)", "\\"),
+        ("(-LRB- ()", "("),
+        ("(-RRB- ))", ")"),
+    ],
+)
+def test_a_word_may_hold_a_no_break_space_or_a_bracket(leaf, word):
+    treebank = read(f"(S (NP {leaf})\n  (VP (VBD fell) {leaf}))\n{DOG}")
+    assert [tree.words() for tree in treebank.trees] == [[word, "fell", word], DOG_WORDS]
+    assert tree_from_string(str(treebank.trees[0])) == treebank.trees[0]
 
 
 def test_a_tree_of_nothing_but_mark_up_is_passed_over():
