@@ -12,7 +12,8 @@ import sys
 import tempfile
 from pathlib import Path
 
-from incparse.evaluation.cases import unparsed_run, with_parses
+from incparse.evaluation.cases import unparsed_run
+from incparse.evaluation.pairing import with_parses
 from incparse.evaluation.report import scores
 from incparse.trees.treebank import read_treebank
 

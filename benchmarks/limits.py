@@ -22,7 +22,8 @@ from streamlit.testing.v1 import AppTest
 
 import incparse
 from incparse.evaluation.browsing import Inspection
-from incparse.evaluation.cases import unparsed_run, with_parses
+from incparse.evaluation.cases import unparsed_run
+from incparse.evaluation.pairing import with_parses
 from incparse.jobs.workers import limit_threads
 from incparse.locations import home, shipped_models
 from incparse.tables.stimuli import read_stimuli

@@ -16,7 +16,7 @@ with shown_errors():
 if not inspections:
     st.stop()
 
-totals.show_headline(inspections[0])
+totals.show_headline(inspections)
 view = totals.choose_view(inspections[0], compared=len(inspections) > 1)
 left, right = st.columns([7, 5])
 with left:

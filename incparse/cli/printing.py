@@ -6,7 +6,7 @@ import pandas as pd
 
 from incparse.evaluation.ranks import table_from_bins
 from incparse.evaluation.report import Row
-from incparse.evaluation.tables import ranks_note, table_from_rows, verdict
+from incparse.evaluation.tables import failures_note, ranks_note, table_from_rows, verdict
 
 _WIDTH = 100
 
@@ -18,6 +18,8 @@ def print_report(title: str, totals: Row) -> None:
         "F1 {f1:.2f}, precision {precision:.2f}, recall {recall:.2f}, crossing {crossing:.2f}, "
         "exact {exact_match:.2f}%, tags {tagging:.2f}%, parsed {parsed:.2f}%".format(**totals)
     )
+    if totals["failures"]:
+        print(fill(failures_note(title, totals["failures"], totals["sentences"]), _WIDTH))
     if totals["bins"]:
         print(
             "First position {first_position:.2f}%, mean rank {mean_rank:.2f} (most frequent path "
@@ -32,10 +34,7 @@ def print_report(title: str, totals: Row) -> None:
     wrong = f"First errors of the {totals['wrong_sentences']:,} wrong sentences"
     _section(wrong, table_from_rows(totals["causes"]))
     _section("Kinds of mistake", table_from_rows(totals["mistakes"]))
-    if totals["failures"]:
-        print(f"\nSentences that failed, with all brackets missed: {len(totals['failures']):,}")
-        for failure in totals["failures"]:
-            print("{file}, line {line}: {failure}".format(**failure))
+    _print_failures("Sentences that failed", totals["failures"])
     if totals["malformed"]:
         print(f"\nMalformed gold trees, left out: {len(totals['malformed']):,}")
 
@@ -43,9 +42,20 @@ def print_report(title: str, totals: Row) -> None:
 def print_comparison(comparison: Row) -> None:
     print(f"\nFirst: {comparison['first']}. Second: {comparison['second']}.")
     print(fill(verdict(comparison), _WIDTH))
+    failures = comparison["second_failures"]
+    if failures:
+        print(fill(failures_note(comparison["second"], failures, comparison["sentences"]), _WIDTH))
     for by in ("length", "genre", "kind"):
         if len(comparison[f"by_{by}"]) > 1:
             _section(f"Compared by {by}", table_from_rows(comparison[f"by_{by}"]))
+    _print_failures("Sentences on which the second parser failed", failures)
+
+
+def _print_failures(title: str, failures: list[Row]) -> None:
+    if failures:
+        print(f"\n{title}, with all brackets missed: {len(failures):,}")
+        for failure in failures:
+            print("{file}, line {line}: {failure}".format(**failure))
 
 
 def _section(title: str, table: pd.DataFrame) -> None:

@@ -6,16 +6,12 @@ from functools import cached_property
 from pathlib import PurePath
 from typing import TypeVar
 
-from incparse.errors import InputError
 from incparse.evaluation.causes import FirstError
 from incparse.evaluation.mistakes import Mistake, mistakes
 from incparse.evaluation.parseval import Tally, tally
 from incparse.evaluation.ranks import WordRank
-from incparse.inputs.decoding import text_from_bytes
 from incparse.locations import home
-from incparse.text.tokens import MAX_TOKENS, plain_form
-from incparse.trees.brackets import Malformed, tree_from_string, trees_from_text
-from incparse.trees.cleaning import clean
+from incparse.trees.brackets import tree_from_string
 from incparse.trees.manifest import genres_by_hash
 from incparse.trees.tree import Tree
 from incparse.trees.treebank import Treebank, treebank_from_contents
@@ -78,6 +74,10 @@ class Run:
     gold_tags: bool = False
     malformed: list[str] = field(default_factory=list)  # gold trees that could not be read
     sampled_from: int = 0  # how many sentences the treebank has, if these are only some
+    # As in Treebank. They tell how to read a file of parses for these sentences.
+    dialects: list[str] = field(default_factory=list)
+    malformed_places: list[int] = field(default_factory=list)
+    wordless_places: list[int] = field(default_factory=list)
 
     @property
     def title(self) -> str:
@@ -93,7 +93,14 @@ def unparsed_run(treebank: Treebank) -> Run:
         for file, digest in treebank.hashes.items()
     }
     cases = [Case(file, line, genres[file], str(tree)) for tree, file, line in treebank.entries]
-    return Run("", cases, malformed=[str(each) for each in treebank.malformed])
+    return Run(
+        parser="",
+        cases=cases,
+        malformed=[str(each) for each in treebank.malformed],
+        dialects=sorted(treebank.dialects),
+        malformed_places=treebank.malformed_places,
+        wordless_places=treebank.wordless_places,
+    )
 
 
 def sample_run() -> Run:
@@ -112,41 +119,10 @@ def evenly_spaced(items: Sequence[Item], count: int) -> list[Item]:
 def sampled(run: Run, count: int | None) -> Run:
     if count is None or count >= len(run.cases):
         return run
-    whole = run.sampled_from or len(run.cases)
-    return replace(run, cases=evenly_spaced(run.cases, count), sampled_from=whole)
-
-
-def with_parses(run: Run, file: str, content: bytes) -> Run:
-    """Pair another parser's trees with the gold ones, in order."""
-    found = [
-        (item.line, None) if isinstance(item, Malformed) else (item[0], clean(item[1]))
-        for item in trees_from_text(text_from_bytes(content, file), file)
-    ]
-    parses, by_line = [parse for _, parse in found], dict(found)
-    if len(by_line) == len(found) < len(run.cases) == len(content.splitlines()):
-        parses = [by_line.get(line + 1) for line in range(len(run.cases))]  # some lines are empty
-    cases = list(map(_with_parse, run.cases, parses))
-    if len(parses) != len(run.cases):
-        stray = next((case for case in cases if case.failure), None)
-        where = f" They first disagree at {stray.file}, line {stray.line}." if stray else ""
-        raise InputError(
-            f"{file} holds {len(parses):,} trees, but the treebank has {len(run.cases):,}.{where} "
-            "Give one tree for each sentence, or an empty line where the parser failed."
-        )
-    return Run(PurePath(file).name, cases, malformed=run.malformed, sampled_from=run.sampled_from)
-
-
-def _with_parse(case: Case, parse: Tree | None) -> Case:
-    bare = case.unparsed()
-    if parse is None:
-        return replace(bare, failure="no parse")
-    if len(case.words) > MAX_TOKENS:
-        return replace(bare, failure=f"the sentence is over the limit of {MAX_TOKENS:,} tokens")
-    if _plain_words(parse.words()) != _plain_words(case.words):
-        return replace(bare, failure=f"the words differ: {' '.join(parse.words())}")
-    return replace(bare, parse=str(parse))
-
-
-def _plain_words(words: Sequence[str]) -> list[str]:
-    """Parsers respell quotes and dashes."""
-    return [plain_form(word) for word in words]
+    return replace(
+        run,
+        cases=evenly_spaced(run.cases, count),
+        sampled_from=run.sampled_from or len(run.cases),
+        malformed_places=[],
+        wordless_places=[],
+    )

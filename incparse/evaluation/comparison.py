@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from incparse.errors import InputError
 from incparse.evaluation.cases import Run
-from incparse.evaluation.report import GROUPINGS, Row, groups, mistake_rows
+from incparse.evaluation.pairing import in_order_of
+from incparse.evaluation.report import GROUPINGS, Row, failure_rows, groups, mistake_rows
 
 RESAMPLES = 2_000
 FEWEST_SENTENCES = 20  # with fewer, a bootstrap interval is too narrow, so none is given
@@ -20,6 +20,8 @@ def compare(first: Run, second: Run) -> Row:
         "first": first.title,
         "second": second.title,
         **_difference(counts),
+        "first_failures": failure_rows(first.cases),
+        "second_failures": failure_rows(second.cases),
         **{
             f"by_{by}": [
                 {by: name, **_difference(counts[places])}
@@ -43,17 +45,9 @@ def advantages(first: Run, second: Run) -> np.ndarray:
     return _advantages(_paired_counts(first, second))
 
 
-def check_same_gold(first: Run, second: Run) -> None:
-    if [case.gold for case in first.cases] != [case.gold for case in second.cases]:
-        raise InputError(
-            f"The run of {second.title} is not on the same gold trees: it has "
-            f"{len(second.cases):,} sentences, and the other has {len(first.cases):,}."
-        )
-
-
 def _paired_counts(first: Run, second: Run) -> np.ndarray:
     """[sentences, run, (matched in both trees, brackets in both trees)]."""
-    check_same_gold(first, second)
+    second = in_order_of(first, second)
     return np.array(
         [
             [(2 * case.tally.matched, case.tally.gold + case.tally.proposed) for case in pair]

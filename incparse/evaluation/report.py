@@ -39,17 +39,21 @@ def report(run: Run, bins: int = BINS) -> Row:
         "by_genre": scores_by(cases, "genre"),
         "causes": cause_rows(cases) if stepwise else [],
         "mistakes": mistake_rows(cases),
-        "failures": [
-            {"file": case.file, "line": case.line, "failure": case.failure}
-            for case in cases
-            if case.failure
-        ],
+        "failures": failure_rows(cases),
         "malformed": run.malformed,
     }
 
 
 def scores(cases: Sequence[Case]) -> Row:
     return total(case.tally for case in cases).scores()
+
+
+def failure_rows(cases: Sequence[Case]) -> list[Row]:
+    return [
+        {"file": case.file, "line": case.line, "failure": case.failure}
+        for case in cases
+        if case.failure
+    ]
 
 
 def length_band(case: Case) -> str:

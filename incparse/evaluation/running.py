@@ -1,9 +1,10 @@
 """Run a parser over gold sentences: its parses, its ranks and its first errors."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any, Protocol
+from typing import Any
 
 from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
@@ -12,29 +13,19 @@ from incparse.evaluation.ranks import word_rank
 from incparse.evaluation.saving import case_from_json
 from incparse.grammar.steps import steps_from_tree
 from incparse.jobs.resuming import IN_THIS_PROCESS, Job
-from incparse.locations import RERANKED
 from incparse.models.constraints import given_tags
-from incparse.models.scorer import Scorer
-from incparse.reranking.reranker import CANDIDATES
-from incparse.search.beam import Constraints, Parse, best_parses, search_batches
+from incparse.models.kind import Ability
+from incparse.models.protocols import BaseParser
+from incparse.search.beam import best_parses, search_batches
 from incparse.search.following import follow
 from incparse.text.tokenized import Sentence, sentence_from_tokens
 
-
-class Parser(Protocol):
-    card: dict[str, Any]
-
-    @property
-    def scorer(self) -> Scorer:
-        """Raises InputError if the parser is not incremental."""
-
-    def k_best(
-        self, sentences: Sequence[Sentence], beam: int, count: int, constraints: Constraints
-    ) -> list[list[Parse]]: ...
+# Some corpora number their words: "Jane/1.1". No model could make sense of such a word.
+_NUMBERED_WORD = re.compile(r"(.+)/\d+\.\d[\w.]*")
 
 
 def run_parser(
-    parser: Parser,
+    parser: BaseParser,
     name: str,
     gold: Run,
     beam: int,
@@ -43,9 +34,10 @@ def run_parser(
     show: Callable[[int], object] = lambda done: None,
 ) -> Run:
     """`show` is told how many sentences are done."""
-    if gold_tags and parser.card["kind"] == "teacher":
-        raise InputError("A teacher chooses its own tags; evaluate it without gold tags.")
-    beam = max(beam, CANDIDATES) if name.endswith(RERANKED) else beam
+    if gold_tags:
+        parser.require(Ability.GIVEN_TAGS)
+    _refuse_numbered_words(gold.cases[0])
+    beam = parser.beam_used(beam)
     cases, done = [case.unparsed() for case in gold.cases], 0
     lengths = [len(case.words) for case in gold.cases]
     batches = search_batches(lengths, beam)[::-1]
@@ -66,7 +58,16 @@ def run_parser(
     )
 
 
-def _parse_batch(parser: Parser, beam: int, gold_tags: bool, batch: list[Case]) -> list[Case]:
+def _refuse_numbered_words(case: Case) -> None:
+    numbered = [match for word in case.words if (match := _NUMBERED_WORD.fullmatch(word))]
+    if len(numbered) == len(case.words) > 1:
+        raise InputError(
+            f"{case.file}, line {case.line}: the words carry numbers, as in “{numbered[0][0]}” for "
+            f"“{numbered[0][1]}”. Remove the numbers, so that the model can read the words."
+        )
+
+
+def _parse_batch(parser: BaseParser, beam: int, gold_tags: bool, batch: list[Case]) -> list[Case]:
     results, sentences = list(batch), {}
     for index, case in enumerate(batch):
         try:
@@ -86,16 +87,15 @@ def _batch_from_json(batch: list[dict[str, Any]]) -> list[Case]:
 
 
 def _parse(
-    parser: Parser, cases: list[Case], sentences: list[Sentence], beam: int, gold_tags: bool
+    parser: BaseParser, cases: list[Case], sentences: list[Sentence], beam: int, gold_tags: bool
 ) -> list[Case]:
     given = {at: given_tags(case.gold_tree.tags()) for at, case in enumerate(cases) if gold_tags}
-    try:
-        scorer = parser.scorer
-    except InputError:
+    if not parser.incremental:
         found = parser.k_best(sentences, beam, 1, given)
         return [
             replace(case, parse=str(best.tree)) for case, (best,) in zip(cases, found, strict=True)
         ]
+    scorer = parser.scorer
     derivations = [steps_from_tree(case.gold_tree, scorer.universe.grammar) for case in cases]
     followed = follow(scorer, sentences, derivations, given)
     pursuit = Pursuit(scorer.universe, followed)

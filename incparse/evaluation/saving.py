@@ -11,6 +11,7 @@ from incparse.evaluation.causes import Cause, FirstError
 from incparse.evaluation.ranks import WordRank
 from incparse.inputs.decoding import values_from_json
 from incparse.text.tokens import MAX_TOKENS
+from incparse.trees.dialects import DIALECTS
 
 FORMAT = "incparse run 1"
 
@@ -43,7 +44,7 @@ def run_from_json(file: str, content: bytes) -> Run:
 def _run(saved: dict[str, Any]) -> Run:
     if not saved["cases"]:
         raise ValueError("there is no sentence")
-    return Run(
+    run = Run(
         parser=str(saved["parser"]),
         cases=[case_from_json(each) for each in saved["cases"]],
         model_hash=str(saved["model_hash"]),
@@ -51,7 +52,14 @@ def _run(saved: dict[str, Any]) -> Run:
         gold_tags=bool(saved["gold_tags"]),
         malformed=[str(each) for each in saved["malformed"]],
         sampled_from=_count(saved["sampled_from"]),
+        # Version 0.1.0 did not save these three, and cleaned all trees as MASC's and CRAFT's.
+        dialects=[name for name in saved.get("dialects", ["masc", "craft"]) if name in DIALECTS],
+        malformed_places=list(map(_count, saved.get("malformed_places", []))),
+        wordless_places=list(map(_count, saved.get("wordless_places", []))),
     )
+    if max(run.malformed_places + run.wordless_places, default=0) > len(run.cases):
+        raise ValueError("a place is outside the run")
+    return run
 
 
 def _values(record: Run | Case) -> dict[str, Any]:

@@ -46,6 +46,15 @@ def ranks_note(ranks: Row) -> str:
     )
 
 
+def failures_note(title: str, failures: Sequence[Row], sentences: int) -> str:
+    """A notice to stand beside the scores of a parser that failed at least once."""
+    first = "{file}, line {line}: {failure}".format(**failures[0])
+    return (
+        f"{title} failed on {len(failures):,} of {sentences:,} sentences, whose brackets all count "
+        f"as missed. The first is at {first}."
+    )
+
+
 def verdict(comparison: Row) -> str:
     low, high = comparison["low"], comparison["high"]
     if low is None:

@@ -17,6 +17,7 @@ class CountingParser:
     """A step is as probable as its path is frequent. A word takes the tags it was seen with."""
 
     predicts_words = False
+    incremental = True
 
     def __init__(self, bracketed, grammar=Grammar.ADJUNCTION):
         trees = [tree_from_string(tree) for tree in bracketed]
@@ -24,6 +25,12 @@ class CountingParser:
         self.seen = {("", END)} | {(tag.word, tag.label) for tree in trees for tag in tree.leaves()}
         self.card = {"kind": "counting", "hash": "abc"}
         self.scorer = self
+
+    def beam_used(self, beam):
+        return beam
+
+    def require(self, ability):
+        pass
 
     def knows(self, word):
         return True

@@ -1,8 +1,9 @@
 import pytest
 
 from incparse.evaluation.browsing import Filters, Inspection
-from incparse.evaluation.cases import sample_run, with_parses
+from incparse.evaluation.cases import sample_run
 from incparse.evaluation.explaining import explain, wrong_spans
+from incparse.evaluation.pairing import with_parses
 from incparse.evaluation.running import run_parser
 from incparse.evaluation.tables import csv_from_table
 

@@ -81,6 +81,44 @@ def test_a_saved_run_is_not_passed_off_as_another_models(command, saved):
     assert command("evaluate", saved, "--model=paper").status == 0
 
 
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [
+        ("RUN --beam=3", "--against-beam 3"),
+        ("RUN --beam=3 --against-beam=2", "--beam"),
+        ("RUN --model=default", "--against default"),
+        ("RUN --against RUN --against-beam=2", "--against-beam"),
+        ("RUN --against RUN --gold-tags", "--gold-tags"),
+        ("RUN GOLD", "named alone"),
+        ("GOLD --parses GOLD --model=pcfg", "--model"),
+        ("GOLD --parses GOLD --beam=50", "--beam"),
+        ("GOLD --parses GOLD --rerank", "--rerank"),
+        ("GOLD --sample=4 --against RUN --save RUN", "would replace"),
+    ],
+)
+def test_an_option_that_cannot_be_obeyed_is_refused(command, saved, arguments, named):
+    before, files = saved.read_bytes(), {"RUN": saved, "GOLD": SAMPLE}
+    status, output, messages = command("evaluate", *(files.get(it, it) for it in arguments.split()))
+    assert (status, output, saved.read_bytes()) == (1, "", before)
+    assert named in messages
+
+
+def test_an_option_that_changes_no_score_is_only_remarked_on(command):
+    status, _, messages = command("evaluate", SAMPLE, "--parses", SAMPLE, "--jobs=2", "--bins=3")
+    assert status == 0
+    assert "--jobs has no effect" in messages
+    assert "--bins has no effect" in messages
+
+
+def test_the_second_parsers_failures_are_reported(incparse, evaluate, tmp_path):
+    gold, second = tmp_path / "gold.mrg", tmp_path / "second.mrg"
+    gold.write_text("(NP (NN rain))\n(NP (NN snow))\n")
+    second.write_text("(NP (NN rain))\n(())\n")
+    arguments = [gold, "--parses", gold, "--against", second]
+    assert "second.mrg failed on 1 of 2 sentences" in incparse("evaluate", *arguments)
+    assert [each["line"] for each in evaluate(*arguments)["comparison"]["second_failures"]] == [2]
+
+
 def test_a_saved_run_keeps_its_gold_tags_at_another_beam(evaluate, saved):
     assert evaluate(saved, "--against-beam=1")["comparison"]["second"] == "paper, beam 1, gold tags"
 

@@ -8,8 +8,9 @@ import pytest
 from scipy.stats import bootstrap
 
 from incparse.errors import InputError
-from incparse.evaluation.cases import sampled, with_parses
+from incparse.evaluation.cases import sampled
 from incparse.evaluation.comparison import compare
+from incparse.evaluation.pairing import with_parses
 from incparse.evaluation.records import (
     fresh_and_stale,
     genre_table,
@@ -35,34 +36,15 @@ def run(counting, gold_run):
     return run_parser(counting([RAIN, SNOW]), "toy", gold_run(RAIN, SNOW, FLAT_RAIN), 5)
 
 
-@pytest.mark.parametrize("failed", ["", "(())", "()", "null", "(S (NP (NN rain)"])
-@pytest.mark.parametrize("newline", ["\n", "\r\n"])
-def test_a_failed_parse_keeps_the_others_in_line(gold_run, failed, newline):
-    content = newline.join([f"(TOP {SNOW})", failed, f"(TOP {SNOW})", ""]).encode()
-    totals = report(with_parses(gold_run(SNOW, RAIN, SNOW), "peer.mrg", content))
-    assert totals["failures"] == [{"file": "news/gold.mrg", "line": 2, "failure": "no parse"}]
-    assert (totals["precision"], totals["recall"]) == (100, pytest.approx(100 * 8 / 11))
-
-
-def test_a_parse_of_other_words_is_listed_and_earns_nothing(gold_run):
-    totals = report(with_parses(gold_run(RAIN), "peer.mrg", RAIN.replace("rain", "hail").encode()))
-    assert totals["f1"] == 0
-    assert totals["failures"][0]["failure"] == "the words differ: hail fell"
-
-
-def test_a_missing_tree_is_refused_with_the_place_where_the_files_part(gold_run):
-    with pytest.raises(InputError, match=r"2 trees, but the treebank has 3.*gold.mrg, line 2"):
-        with_parses(gold_run(SNOW, RAIN, SNOW), "peer.mrg", f"{SNOW}\n{SNOW}\n".encode())
-
-
 def test_a_parser_without_steps_is_scored_without_ranks(gold_run, run):
     class Chart:
-        def __init__(self):
-            self.card = {"kind": "pcfg", "hash": "abc"}
+        incremental = False
 
-        @property
-        def scorer(self):
-            raise InputError("not incremental")
+        def __init__(self):
+            self.card = {"hash": "abc"}
+
+        def beam_used(self, beam):
+            return beam
 
         def k_best(self, sentences, beam, count, constraints):
             return [[type("Parse", (), {"tree": FLAT_RAIN})] for _ in sentences]
@@ -70,6 +52,12 @@ def test_a_parser_without_steps_is_scored_without_ranks(gold_run, run):
     totals = report(run_parser(Chart(), "chart", gold_run(RAIN), 5))
     assert (totals["f1"], totals["first_position"], totals["bins"]) == (50, None, [])
     assert totals.keys() == report(run).keys()
+
+
+def test_words_that_carry_numbers_are_not_given_to_a_model(counting, gold_run):
+    gold = gold_run("(S (NP (NN rain/1.1)) (VP (VBD fell/1.2.word)))")
+    with pytest.raises(InputError, match=r"“rain/1\.1” for “rain”"):
+        run_parser(counting([RAIN]), "toy", gold, 5)
 
 
 def test_a_saved_run_reopens_with_the_same_report(run):
@@ -152,6 +140,8 @@ def zipped(members):
 
 def test_a_zip_reads_like_its_folder():
     members = {"b/2.MRG": SNOW, "a/1.mrg": RAIN, "README": "(see it)", "__MACOSX/._1.mrg": b"\xff"}
+    for hidden in ("a/.ipynb_checkpoints/1.mrg", ".old\\1.mrg", "__MACOSX/a/1.mrg"):
+        members[hidden] = FLAT_RAIN
     entries = treebank_from_contents([("trees.ZIP", zipped(members))]).entries
     assert [(each.file, str(each.tree)) for each in entries] == [
         ("trees.ZIP/a/1.mrg", RAIN),

@@ -19,9 +19,10 @@ import incparse
 from incparse.classroom import findings
 from incparse.classroom.lessons import read_lesson
 from incparse.evaluation.browsing import Filters, Inspection
-from incparse.evaluation.cases import sampled, unparsed_run, with_parses
+from incparse.evaluation.cases import sampled, unparsed_run
 from incparse.evaluation.comparison import compare
 from incparse.evaluation.explaining import explain
+from incparse.evaluation.pairing import with_parses
 from incparse.evaluation.running import run_parser
 from incparse.evaluation.saving import json_from_run, run_from_json
 from incparse.evaluation.suites import score_suite

@@ -67,6 +67,7 @@ def test_a_zip_is_scored_against_two_parsers_and_the_saved_run_reopens(visit, tm
     upload(page, 1, second)
     page.get_by_role("radio", name="Comparison").click()
     expect(page.get_by_text("F1 94.74 against 82.35")).to_be_visible()
+    expect(page.get_by_text("two.txt failed on 1 of 2 sentences")).to_be_visible()
 
     (tmp_path / "run.json").write_text(saved)
     choose(page, "Compare with", "Nothing")
@@ -74,6 +75,19 @@ def test_a_zip_is_scored_against_two_parsers_and_the_saved_run_reopens(visit, tm
     upload(page, 0, tmp_path / "run.json")
     expect(page.get_by_test_id("stMetricValue").nth(2)).to_have_text("94.74")
     expect(page.get_by_text("Scores of one.txt.")).to_be_visible()
+
+
+def test_files_are_read_in_order_of_name_whichever_is_uploaded_first(visit, tmp_path):
+    files = {"parses.txt": f"{TO_NOUN}\n{TO_VERB}", "b.mrg": TO_VERB, "a.mrg": TO_NOUN}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    page = visit("errors", viewport=TALL)
+    choose(page, "Gold trees", "Your treebank")
+    choose(page, "Parser", "A file of trees or a run")
+    upload(page, 1, tmp_path / "b.mrg")
+    upload(page, 1, tmp_path / "a.mrg")
+    upload(page, 0, tmp_path / "parses.txt")
+    expect(page.get_by_test_id("stMetricValue").nth(2)).to_have_text("100.00")
 
 
 def test_a_named_folder_is_parsed_on_request_and_a_wrong_name_is_explained(visit, tmp_path):

@@ -8,8 +8,8 @@ from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from incparse.errors import InputError
 from incparse.evaluation.browsing import Inspection
-from incparse.evaluation.cases import Run, sample_run, with_parses
-from incparse.evaluation.comparison import check_same_gold
+from incparse.evaluation.cases import Run, sample_run
+from incparse.evaluation.pairing import in_order_of, with_parses
 from incparse.evaluation.saving import is_saved_run
 from incparse.search.widths import WIDE
 from incparse.ui.errors.sources import (
@@ -129,8 +129,7 @@ def _sample_inspection(contender: Contender) -> Inspection:
 def _inspect(run: Run, contender: Contender) -> Inspection:
     upload = contender.upload
     if upload and is_saved_run(upload.name):
-        gold, run = run, read_run(upload.name, upload.getvalue())
-        check_same_gold(gold, run)
+        run = in_order_of(run, read_run(upload.name, upload.getvalue()))
     elif upload:
         with st.spinner("Reading the parses…"), turn():
             run = with_parses(run, upload.name, upload.getvalue())

@@ -65,6 +65,7 @@ def _choose_files() -> Source | None:
     uploads = uploaded_files("Bracketed trees: .mrg files, or a zip")
     named = choose_path("Or a file, folder or zip on this machine")
     if uploads:
+        uploads = sorted(uploads, key=lambda each: (each.name, each.getvalue()))  # as in a folder
         return Source(tuple(each.file_id for each in uploads), partial(_read, uploads))
     return _files_at(named) if named else None
 

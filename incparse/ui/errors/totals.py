@@ -13,7 +13,7 @@ from incparse.evaluation.comparison import advantages, compare
 from incparse.evaluation.ranks import table_from_bins
 from incparse.evaluation.report import EVALB_CUTOFF, Row
 from incparse.evaluation.saving import json_from_run
-from incparse.evaluation.tables import ranks_note, table_from_rows, verdict
+from incparse.evaluation.tables import failures_note, ranks_note, table_from_rows, verdict
 from incparse.ui.page import plain, remembered
 from incparse.ui.serving.turns import on_request, turn
 from incparse.ui.widgets.score_tables import Cell, show_table
@@ -39,8 +39,9 @@ class Choice(NamedTuple):
     right_too: bool = False  # whether sentences with no wrong bracket belong to it
 
 
-def show_headline(inspection: Inspection) -> None:
-    totals, run = inspection.totals, inspection.run
+def show_headline(inspections: Sequence[Inspection]) -> None:
+    """The first run's scores, and the failures of both runs."""
+    totals, run = inspections[0].totals, inspections[0].run
     with st.container(horizontal=True, vertical_alignment="center"):
         st.metric("Sentences", f"{totals['sentences']:,}")
         st.metric("Wrong", f"{totals['wrong_sentences']:,}")
@@ -52,12 +53,18 @@ def show_headline(inspection: Inspection) -> None:
         )
     sample = f" An evenly spaced sample of {run.sampled_from:,} sentences."
     st.caption(f"Scores of {plain(run.title)}.{sample if run.sampled_from else ''}")
-    if failures := totals["failures"]:
-        with st.expander(f"Sentences that failed, with all brackets missed: {len(failures):,}"):
-            show_table(table_from_rows(failures), most_rows=_ROWS)
+    for inspection in inspections:
+        if failures := inspection.totals["failures"]:
+            _show_failures(inspection.run.title, failures, totals["sentences"])
     if run.malformed:
         with st.expander(f"Malformed gold trees, left out: {len(run.malformed):,}"):
             show_table(pd.DataFrame({"Where and why": run.malformed}), most_rows=_ROWS)
+
+
+def _show_failures(title: str, failures: list[Row], sentences: int) -> None:
+    st.warning(plain(failures_note(title, failures, sentences)))
+    with st.expander(f"Sentences that failed, with all brackets missed: {len(failures):,}"):
+        show_table(table_from_rows(failures), most_rows=_ROWS)
 
 
 def choose_view(inspection: Inspection, compared: bool) -> str:
