@@ -59,9 +59,10 @@ def model_folder(model: str | os.PathLike[str]) -> Path:
     shipped = shipped_folders()
     if isinstance(model, str) and model.lower() in shipped:
         return shipped[model.lower()]
-    if not Path(model).expanduser().is_dir():
+    folder = Path(os.path.expanduser(model))  # noqa: PTH111 (never raises)
+    if not folder.is_dir():
         raise InputError(f"There is no model {model}. Name a folder, or {', '.join(shipped)}.")
-    return Path(model).expanduser().resolve()
+    return folder.resolve()
 
 
 class Parser(BaseParser):

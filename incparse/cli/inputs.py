@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from os.path import expanduser
 from pathlib import Path
 
 from incparse.errors import InputError
@@ -28,7 +29,7 @@ def model_files(*models: str | None) -> list[Path]:
     from incparse.models.folder import CARD, model_file_names
 
     names = [name for model in models if model for name in (model, model.removesuffix(RERANKED))]
-    folders = [*shipped_folders().values(), *(Path(name).expanduser() for name in names)]
+    folders = [*shipped_folders().values(), *map(Path, map(expanduser, names))]
     return [
         folder / name
         for folder in folders

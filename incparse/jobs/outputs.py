@@ -26,8 +26,8 @@ def reserved_file(output: Path | None, inputs: Iterable[Path | None] = ()) -> It
     elif is_stream(output):
         yield
     else:
-        target = Path(os.path.realpath(output))
-        if target.is_dir() or not target.parent.is_dir():
+        target = Path(os.path.realpath(output))  # still a link only if the links form a loop
+        if target.is_dir() or target.is_symlink() or not target.parent.is_dir():
             raise InputError(f"Cannot write {output}: name a file, in a folder that exists.")
         if target.exists() and not os.access(target, os.W_OK):
             raise InputError(f"Cannot write {output}: it is read-only.")
@@ -81,7 +81,8 @@ def _locked(lock_file: Path, output: Path) -> Iterator[None]:
     """The operating system releases the lock if the process is killed."""
     from filelock import FileLock, Timeout
 
-    lock = FileLock(lock_file, blocking=False)
+    # The file is empty. Its mode lets another user take over the lock of a run that was killed.
+    lock = FileLock(lock_file, blocking=False, mode=0o666)
     try:
         lock.acquire()
     except Timeout:
