@@ -1,9 +1,9 @@
-"""What reranking adds, the oracle of the 50 best, and the speed of each stage on one core.
+"""What reranking adds, the oracle F1 of the 50 best parses, and each stage's speed on one core.
 
-python benchmarks/hindsight.py GOLD [--model M]... [--beam N] [--every N] [--check]
+    python -m benchmarks.hindsight TREEBANK [--model M]... [--beam N] [--every N] [--check]
 
-With --check the status is 1 unless pcfg reaches 80 F1 at 10 sentences a second, and reranking adds
-1.5 to it. Speeds are by the process's own processor time, and leave out loading.
+Speeds are by processor time, and leave out loading. With --check the status is 1 unless pcfg
+reaches 80 F1 at 10 sentences a second, and reranking raises its F1.
 """
 
 import gc
@@ -65,13 +65,13 @@ def _length(tree: Tree) -> int:
 
 
 def main(
-    gold: Path,
+    treebank: Path,
     model: Annotated[list[str] | None, typer.Option(show_default="pcfg and default")] = None,
     beam: int = WIDE,
     every: Annotated[int, typer.Option(min=1, help="Take every Nth sentence.")] = 1,
     check: bool = False,
 ) -> None:
-    trees, missed = read_treebank([gold]).trees[::every], False
+    trees, missed = read_treebank([treebank]).trees[::every], False
     gc.set_threshold(200_000)
     print(f"{len(trees):,} sentences, beam {beam}\n")
     print(f"| Model | {' | '.join(COLUMNS)} |\n|---|{'---:|' * len(COLUMNS)}")
