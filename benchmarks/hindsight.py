@@ -3,7 +3,7 @@
     python -m benchmarks.hindsight TREEBANK [--model M]... [--beam N] [--every N] [--check]
 
 Speeds are by processor time, and leave out loading. With --check the status is 1 unless pcfg
-reaches 80 F1 at 10 sentences a second, and reranking raises its F1.
+reaches 80 F1 at 10 sentences a second, and reranking adds 1.5 to that.
 """
 
 import gc
