@@ -30,6 +30,15 @@ _SPEECH_VERBS = word_set(
     "said says asked asks cried shouted exclaimed replied whispered demanded called yelled"
 )
 _SPACED_WORD = re.compile(r"(\s*)(\S+)")
+# After a sentence's closing mark: [1], [2][3], [citation], a raised number, or one that was raised.
+_FOOTNOTES = re.compile(
+    r"""(?<=[.?!"”’)])(?:(?:\[[\w,–-]{1,12}\]){1,20}|[⁰¹²³⁴-⁹†‡]{1,4})$|(?<=[a-z]{3}\.)\d{1,3}$"""
+)
+# Two words with a closing mark between them, but no space: "Tea?I" or "left.She".
+_RUN_TOGETHER = re.compile(
+    r"""(?P<end>["“(]?(?P<last>[\w'’-]*\w\w)(?:\.|[?!]+)(?:[”’)]|\[\d+\])?)"""
+    r"""(?P<start>[“‘(]?(?P<first>[A-Z][a-z]*)(?:['’]\w+)?\W*)"""
+)
 
 
 class _Word(NamedTuple):
@@ -89,7 +98,8 @@ def _words(lines: Iterable[str]) -> Iterator[tuple[_Word, str]]:
     line_break = ""
     for number, line in enumerate(lines, 1):
         content = line.rstrip()
-        words = (_Word(match[2], match[1], number) for match in _SPACED_WORD.finditer(content))
+        typed = (_Word(match[2], match[1], number) for match in _SPACED_WORD.finditer(content))
+        words = chain.from_iterable(map(_cut_at_missing_space, typed))
         if word := next(words, None):
             word = word._replace(space=line_break + word.space)
             for following in words:
@@ -99,9 +109,21 @@ def _words(lines: Iterable[str]) -> Iterator[tuple[_Word, str]]:
         line_break = line[len(content) :] or "\n"
 
 
+def _cut_at_missing_space(word: _Word) -> list[_Word]:
+    """Names such as "Yahoo!Mail" and "System.Console" stay whole."""
+    match = len(word.text) < 100 and _RUN_TOGETHER.fullmatch(word.text)
+    if match and (match["last"].islower() or match["first"] in _OPENERS or match["first"] == "I"):
+        return [word._replace(text=match["end"]), _Word(match["start"], "", word.line)]
+    return [word]
+
+
+def _without_footnotes(word: str) -> str:
+    return _FOOTNOTES.sub("", word[-300:])
+
+
 def _ends_before(stretch: list[_Word], word: _Word, after: str) -> bool:
     """Whether the punctuation that ends `stretch` ends a sentence."""
-    last = stretch[-1].text
+    last = _without_footnotes(stretch[-1].text)
     bare = last.rstrip(_CLOSING_MARKS)
     if not last.strip(_CLOSING_MARKS) and len(stretch) > 1:
         bare = stretch[-2].text  # a closing mark set off by a space
@@ -130,7 +152,7 @@ def _is_lower_case(stretch: list[_Word], bare: str) -> bool:
 
 
 def _stop_ends(stretch: list[_Word], following: str) -> bool:
-    last = tokenize(" ".join(word.text for word in stretch[-2:]))[-1].text
+    last = tokenize(" ".join(_without_footnotes(word.text) for word in stretch[-2:]))[-1].text
     if last == ".":
         return not (following[:1].isdigit() and stretch[-1].text.lower() in ("no.", "art.", "fig."))
     if len(stretch) == 1 or last[:-1].lower() in LEADING:
@@ -139,7 +161,7 @@ def _stop_ends(stretch: list[_Word], following: str) -> bool:
 
 
 def _cut_at_lines(stretch: list[_Word]) -> Iterator[list[_Word]]:
-    is_list = not stretch[-1].text.rstrip(_CLOSING_MARKS).endswith(_STOPS)
+    is_list = not _without_footnotes(stretch[-1].text).rstrip(_CLOSING_MARKS).endswith(_STOPS)
     start = 0
     for index, (last, word) in enumerate(pairwise(stretch), 1):
         if word.line == last.line or last.text in _DANGLING or last.text[-1] in ",;:-–—":

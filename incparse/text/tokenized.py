@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -30,8 +31,15 @@ def sentence_from_text(text: str, tokenized: bool = False) -> Sentence:
 
 
 def sentence_from_tokens(words: Sequence[str]) -> Sentence:
-    """A sentence that is already tokenised, such as a tree's words."""
-    return sentence_from_text(" ".join(words), tokenized=True)
+    """A sentence that is already tokenised, such as a tree's words.
+
+    Each word is one token, even if it holds a space, as the fraction "2 1/2" may.
+    """
+    text = " ".join(words)
+    unbroken = " ".join(re.sub(r"\s", "_", word) for word in words)
+    spans = sentence_from_text(unbroken, tokenized=True).tokens
+    tokens = tuple(Token(text[start:end], start, end) for _, start, end in spans)
+    return Sentence(text, tokens, typed=False)
 
 
 def respaced(words: Sequence[str]) -> Sentence:

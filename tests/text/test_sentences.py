@@ -22,10 +22,27 @@ from incparse.text.tokens import check_length
         ['He said , " Go . "', "We went ."],
         ["I saw\nJohn at\nThe Times."],
         ["The dog\nbarked"],
+        [
+            "He met Ann.[1]",
+            "She left.[2][3]",
+            "Why?¹",
+            'He said "no."[a]',
+            "It rained.12",
+            "We ran.",
+        ],
+        ["Use System.Console or Yahoo!Mail at www.Example.Org now."],
     ],
 )
 def test_running_text_is_split_where_sentences_end(sentences):
     assert split(" ".join(sentences)) == sentences
+
+
+@pytest.mark.parametrize(
+    "sentences",
+    [["Coffee?", "I hope so."], ["We left.", "Ann stayed."], ["Ask Lee.[1]", "He knows."]],
+)
+def test_a_missing_space_does_not_join_two_sentences(sentences):
+    assert split("".join(sentences)) == sentences
 
 
 @pytest.mark.parametrize(
@@ -65,4 +82,4 @@ def test_an_overlong_sentence_is_refused_once_and_its_neighbours_survive():
 def test_no_word_is_lost_or_changed(text):
     sentences = split(text)
     assert all(sentence and sentence in text for sentence in sentences)
-    assert [word for sentence in sentences for word in sentence.split()] == text.split()
+    assert "".join("".join(sentences).split()) == "".join(text.split())
