@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from incparse.ui.measures import measuring
+from incparse.ui.measures import layouts, measuring
 from incparse.ui.page import open_page, shown_errors
 from incparse.ui.serving.turns import turn
 from incparse.ui.widgets.models import choose_beam, choose_model
@@ -27,24 +27,24 @@ with right:
     )
 
 with shown_errors():
-    layout = measuring.choose_layout(source, running_text)
+    layout = layouts.choose_layout(source, running_text)
     results = measuring.measure(source, layout, model, request)
 
 # These import torch, so the controls above are painted first.
-from incparse.ui.measures import charts, tables  # noqa: E402
+from incparse.ui.measures import conditions, reading_times, tables  # noqa: E402
 
 tables.show_warnings(results)
 names = ["Table", "Conditions", "Check the stimuli", "Reading times", "Mixed model"]
-table, conditions, stimuli, times, mixed_model = st.tabs(names, key="measures tab")
-with table, turn():
+table_tab, conditions_tab, stimuli_tab, times_tab, model_tab = st.tabs(names, key="measures tab")
+with table_tab, turn():
     tables.show_words(results)
-with conditions, turn():
-    charts.show_conditions(results)
-with stimuli, turn():
+with conditions_tab, turn():
+    conditions.show_conditions(results)
+with stimuli_tab, turn():
     tables.show_stimuli(results)
-with times:
-    charts.show_reading_times(results)
-with mixed_model:
+with times_tab:
+    reading_times.show_reading_times(results)
+with model_tab:
     for column, language, file in zip(st.columns(2), ["R", "Python"], ["R", "py"], strict=True):
         column.subheader(language)
         code = (measuring.EXAMPLES / f"mixed_model.{file}").read_text("utf-8")

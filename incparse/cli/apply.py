@@ -12,21 +12,13 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from incparse.applications.registry import TASKS, Task
-from incparse.cli.options import (
-    Beam,
-    Device,
-    Jobs,
-    Model,
-    Scheduler,
-    job_for,
-    load_parser,
-    progress,
-    say,
-    source_name,
-    text_lines,
-)
+from incparse.cli.console import progress, say
+from incparse.cli.inputs import model_files, source_name, text_lines
+from incparse.cli.jobs import job_for
+from incparse.cli.options import Beam, Device, Jobs, Model, Scheduler, load_parser
 from incparse.errors import InputError
 from incparse.jobs.batching import chunks
+from incparse.jobs.outputs import STANDARD_STREAM, refuse_replacing
 from incparse.jobs.workers import ordered_map
 from incparse.search.widths import NARROW
 
@@ -94,6 +86,7 @@ def apply(
     options = {name: value for name, value in given.items() if value is not None}
     if stray := sorted(options.keys() - chosen.options):
         raise InputError(f"The task {chosen.name} takes no --{stray[0]}.")
+    refuse_replacing([STANDARD_STREAM], [file, *model_files(model)])
     parser = load_parser(model, device, scheduler)
     request = Request(chosen, parser, trigram, as_json, {"beam": beam, **options})
     request.results([])  # a wrong model or option is refused once, not at every line

@@ -9,8 +9,12 @@ from typing import Annotated
 
 import typer
 
-from incparse.cli.options import Beam, Device, Jobs, Model, load_parser, progress, say
+from incparse.cli.console import progress, say
+from incparse.cli.inputs import model_files, source_name
+from incparse.cli.options import Beam, Device, Jobs, Model, load_parser
 from incparse.errors import InputError
+from incparse.inputs.folders import files_under
+from incparse.jobs.outputs import STANDARD_STREAM, refuse_replacing
 from incparse.jobs.workers import ordered_map
 from incparse.search.widths import WIDE
 
@@ -24,12 +28,14 @@ def suite(
     as_json: Annotated[bool, typer.Option("--json", help="Print the scores as JSON.")] = False,
 ) -> None:
     """Score SyntaxGym test suites: the share of items whose predictions hold."""
+    files = [file for path in files for file in _suite_files(path)]
+    refuse_replacing([STANDARD_STREAM], [*files, *model_files(model)])
     parser = load_parser(model, device)
     from incparse.evaluation.suites import check_suite, score_suite
     from incparse.tables.syntaxgym import read_suite
     from incparse.tables.table import distinct_names
 
-    suites = [read_suite(content, name) for name, content in _contents(files)]
+    suites = [read_suite(_content(file), source_name(file)) for file in files]
     for each in suites:
         check_suite(each)
     scores = {}
@@ -61,14 +67,13 @@ def suite(
     print(f"{'mean':{width}}  {mean:.3f}")
 
 
-def _contents(paths: list[Path]) -> list[tuple[str, bytes]]:
-    contents = []
-    for path in paths:
-        if str(path) == "-":
-            contents.append(("standard input", sys.stdin.buffer.read()))
-            continue
-        files = sorted(path.glob("*.json")) if path.is_dir() else [path]
-        if not files:
-            raise InputError(f"{path} holds no .json file")
-        contents += [(str(file), file.read_bytes()) for file in files]
-    return contents
+def _suite_files(path: Path) -> list[Path]:
+    if not path.is_dir():
+        return [path]
+    if files := [file for file in files_under(path, (".json",)) if file.parent == path]:
+        return files
+    raise InputError(f"{path} holds no .json file")
+
+
+def _content(file: Path) -> bytes:
+    return sys.stdin.buffer.read() if file == STANDARD_STREAM else file.read_bytes()

@@ -3,30 +3,47 @@
 Functions here take rows with our own column names: sentence_id, word_index, word and so on.
 """
 
-import string
-
 import pandas as pd
 from scipy import stats
 
 from incparse.measures.columns import MEASURES
+from incparse.tables.cells import bare
 
 _AGGREGATES: dict[object, str] = {sum: "sum", max: "max", None: "mean"}
-_PUNCTUATION = string.punctuation + "“”‘’ "
 
 
-def offsets(rows: pd.DataFrame, critical: pd.Series, first: int = 1) -> pd.Series:
+def region_offsets(rows: pd.DataFrame, critical: pd.Series, first: int = 1) -> pd.Series:
+    """Each row's distance in regions from the critical one, whose number counts from `first`."""
+    return rows["region"].astype(float) - (pd.to_numeric(critical, errors="coerce") + 1 - first)
+
+
+def word_offsets(
+    rows: pd.DataFrame, critical: pd.Series, items: pd.Series, first: int = 1
+) -> pd.Series:
     """Each row's distance from its sentence's critical word; missing if that is not found.
 
     `critical` gives either the word's position, counted from `first`, or the word itself.
     """
+    numbered = pd.to_numeric(critical, errors="coerce") + 1 - first
+    named = rows["sentence_id"].map(_named_positions(rows, critical, items)).astype(float)
+    return rows["word_index"].astype(float) - numbered.fillna(named)
 
-    def bare(words: pd.Series) -> pd.Series:
-        return words.str.strip(_PUNCTUATION).str.casefold()
 
-    is_named = (bare(rows["word"]) == bare(critical)) & (bare(critical) != "")
-    named = rows["word_index"].where(is_named).groupby(rows["sentence_id"]).transform("min")
-    position = (pd.to_numeric(critical, errors="coerce") + 1 - first).fillna(named.astype(float))
-    return rows["word_index"].astype(float) - position
+def _named_positions(rows: pd.DataFrame, critical: pd.Series, items: pd.Series) -> pd.Series:
+    """By sentence, the position of the word that `critical` names.
+
+    If the word occurs twice, the item's other sentences decide: the occurrence nearest to their
+    critical words is meant. If they cannot decide, the sentence has no position.
+    """
+    names = critical.map(bare)
+    is_named = (rows["word"].map(bare) == names) & (names != "")
+    found = rows.assign(item=items).loc[is_named, ["sentence_id", "item", "word_index"]]
+    found = found.drop_duplicates().astype({"word_index": float})
+    is_sure = ~found["sentence_id"].duplicated(keep=False)
+    usual = found["item"].map(found[is_sure].groupby("item")["word_index"].median()).astype(float)
+    distance = (found["word_index"] - usual).abs()
+    nearest = found[distance == distance.groupby(found["sentence_id"]).transform("min")]
+    return nearest.drop_duplicates("sentence_id", keep=False).set_index("sentence_id")["word_index"]
 
 
 def item_values(rows: pd.DataFrame, measure: str, design: pd.DataFrame) -> pd.DataFrame:
@@ -37,6 +54,7 @@ def item_values(rows: pd.DataFrame, measure: str, design: pd.DataFrame) -> pd.Da
     combine = MEASURES[measure].combine if measure in MEASURES else None
     how = _AGGREGATES.get(combine, "last")
     values = design.assign(sentence=rows["sentence_id"], value=rows[measure].astype(float))
+    values = values.loc[rows.sort_values(["sentence_id", "word_index"], kind="stable").index]
     cells = ["condition", "item", "place"]
     sentences = values.groupby([*cells, "sentence"], sort=False)["value"].agg(how, skipna=False)
     return sentences.dropna().groupby(cells, sort=False).mean().reset_index()

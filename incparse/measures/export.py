@@ -3,12 +3,15 @@
 import csv
 import re
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from io import BytesIO
 from itertools import chain
 from typing import BinaryIO, TextIO
 
 from incparse.errors import InputError
 from incparse.inputs.decoding import printable
 from incparse.measures.columns import Value
+from incparse.progress import report_progress
 from incparse.tables.workbooks import XLSX_ROWS
 
 MISSING = "NA"
@@ -45,8 +48,14 @@ def write_workbook(file: BinaryIO, header: Sequence[str], rows: Rows) -> None:
         text.data_type = "s"
         return text
 
-    for number, row in enumerate(chain([header], rows), 1):
-        if number > XLSX_ROWS:
-            raise InputError(f"A workbook holds at most {XLSX_ROWS:,} rows; write CSV instead.")
-        sheet.append([cell(value) for value in row])
-    book.save(file)
+    try:
+        for number, row in enumerate(chain([header], rows), 1):
+            report_progress()
+            if number > XLSX_ROWS:
+                raise InputError(f"A workbook holds at most {XLSX_ROWS:,} rows; write CSV instead.")
+            sheet.append([cell(value) for value in row])
+    finally:  # a sheet that is left open prints a traceback when Python exits
+        with suppress(StopIteration):  # raised if the sheet's own temporary file failed
+            sheet.close()
+    book.save(content := BytesIO())  # so would a zip file that fails half-way, on a full disk
+    file.write(content.getbuffer())

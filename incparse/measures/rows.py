@@ -1,4 +1,4 @@
-"""One stimulus as rows: its tokens' measures, gathered into the units that readers saw."""
+"""Measure a batch of stimuli, and gather their tokens' measures into words or regions."""
 
 import gc
 from bisect import bisect_left, bisect_right
@@ -13,7 +13,7 @@ from incparse.measures.columns import MEASURES, Value, Values, combined, token_m
 from incparse.measures.request import SENSITIVE_BITS, Request, Unit
 from incparse.models.scorer import Scorer
 from incparse.search.timeline import Timeline
-from incparse.tables.stimulus import Part, Stimulus
+from incparse.tables.stimulus import Stimulus
 from incparse.text.tokenized import Sentence, sentence_from_text
 from incparse.text.tokens import Token, plain_form
 
@@ -37,14 +37,23 @@ class Reader(Protocol):
     ) -> list[Timeline]: ...
 
 
+class Spans(NamedTuple):
+    """A stimulus as a worker gets it: without the user's cells, which may be many."""
+
+    sentence: str
+    words: list[tuple[int, int]]  # where each starts and ends in the sentence
+    regions: list[tuple[int, int]]
+    problem: str
+    doubt: str
+
+
 class Measured(NamedTuple):
-    stimulus: Stimulus
-    parts: list[Part]  # one for each row
-    rows: list[Values]
+    rows: list[Values]  # one for each word, token or region
     parse: str  # the final one, bracketed; "" if there is none
+    doubt: str  # why the values may not be those of what readers saw
 
 
-class _Read(NamedTuple):
+class _Parsed(NamedTuple):
     tokens: Sequence[Token]
     measures: list[Values]
     statuses: list[str]
@@ -62,7 +71,8 @@ def main_measure(reader: Reader) -> str:
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Timelines are millions of objects with no cycle, and looking for one costs a third more."""
+    """Pause the garbage collector. Timelines are millions of objects that form no cycles, and
+    searching them for cycles would add a third to the time."""
     was_running = gc.isenabled()
     gc.disable()
     try:
@@ -72,17 +82,25 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+def spans_of(stimulus: Stimulus) -> Spans:
+    words, regions = (
+        [(part.start, part.end) for part in parts] for parts in (stimulus.words, stimulus.regions)
+    )
+    return Spans(stimulus.sentence, words, regions, stimulus.problem, stimulus.doubt)
+
+
 @collector_paused()
-def measure_batch(reader: Reader, request: Request, stimuli: Sequence[Stimulus]) -> list[Measured]:
+def measure_batch(reader: Reader, request: Request, stimuli: Sequence[Spans]) -> list[Measured]:
+    """A sentence that is repeated within the batch is parsed once."""
     texts = list(dict.fromkeys(each.sentence for each in stimuli if not each.problem))
     sentences = [sentence_from_text(text) for text in texts]
-    reads = _read(reader, sentences, request.beam, request.next_word_entropy)
+    parsed = _parse(reader, sentences, request.beam, request.next_word_entropy)
     if request.check_beam:
-        reads = [
-            read._replace(wide=_read(reader, [sentence], request.check_beam, False)[0].measures)
-            for read, sentence in zip(reads, sentences, strict=True)
+        parsed = [
+            each._replace(wide=_parse(reader, [sentence], request.check_beam, False)[0].measures)
+            for each, sentence in zip(parsed, sentences, strict=True)
         ]
-    by_text, nothing = dict(zip(texts, reads, strict=True)), _Read([], [], [], "")
+    by_text, nothing = dict(zip(texts, parsed, strict=True)), _Parsed([], [], [], "")
     checked = main_measure(reader)
     return [
         _measured(each, nothing if each.problem else by_text[each.sentence], request.by, checked)
@@ -91,19 +109,13 @@ def measure_batch(reader: Reader, request: Request, stimuli: Sequence[Stimulus])
 
 
 def batch_from_json(batch: list[list[Any]]) -> list[Measured]:
-    def parts(saved: list[list[Any]]) -> list[Part]:
-        return [Part(start, end, tuple(cells)) for start, end, cells in saved]
-
-    return [
-        Measured(Stimulus(text, line, parts(words), parts(regions), *rest), parts(units), *found)
-        for (text, line, words, regions, *rest), units, *found in batch
-    ]
+    return [Measured(*each) for each in batch]
 
 
-def _read(reader: Reader, sentences: list[Sentence], beam: int, entropy: bool) -> list[_Read]:
+def _parse(reader: Reader, sentences: list[Sentence], beam: int, entropy: bool) -> list[_Parsed]:
     weight = language_model_weight(reader)
     return [
-        _Read(
+        _Parsed(
             each.sentence.tokens, token_measures(each, weight), _statuses(each), str(each.best.root)
         )
         for each in reader.timelines(sentences, beam, next_word_entropy=entropy)
@@ -119,41 +131,49 @@ def _statuses(timeline: Timeline) -> list[str]:
     return statuses
 
 
-def _measured(stimulus: Stimulus, read: _Read, unit: Unit, checked: str) -> Measured:
-    word_starts = [word.start for word in stimulus.words]
-    token_starts = [token.start for token in read.tokens]
-    parts = stimulus.regions if unit == Unit.REGION else stimulus.words
-    if unit == Unit.TOKEN and read.tokens:
-        parts = [
-            Part(token.start, token.end, parts[bisect_right(word_starts, token.start) - 1].cells)
-            for token in read.tokens
-        ]
+def _measured(stimulus: Spans, parsed: _Parsed, unit: Unit, checked: str) -> Measured:
+    """`checked` is the measure that is compared with its value at the wider beam."""
+    word_starts = [start for start, _ in stimulus.words]
+    region_starts = [start for start, _ in stimulus.regions]
+    token_starts = [token.start for token in parsed.tokens]
+    units = stimulus.regions if unit == Unit.REGION else stimulus.words
+    if unit == Unit.TOKEN and parsed.tokens:
+        units = [(token.start, token.end) for token in parsed.tokens]
+    doubt = stimulus.doubt or _doubt_about_language(parsed)
     rows = []
-    for number, part in enumerate(parts, 1):
-        span = slice(bisect_left(token_starts, part.start), bisect_left(token_starts, part.end))
-        text = stimulus.sentence[part.start : part.end]
-        word_index: int | None = number
-        if parts is not stimulus.words:
-            start = part.end - len(text.lstrip())
-            word_index = bisect_right(word_starts, start) if text.strip() else None
+    for number, (start, end) in enumerate(units, 1):
+        tokens = slice(bisect_left(token_starts, start), bisect_left(token_starts, end))
+        text, measures = stimulus.sentence[start:end], parsed.measures[tokens]
+        first_word = bisect_right(word_starts, start) if text else None
         rows.append(
             {
-                "word_index": word_index,
-                "token_index": span.start + 1 if read.tokens[span] else None,
-                "region": number if unit == Unit.REGION else stimulus.region_at(part.start) + 1,
-                **_of_text(text.strip()),
-                **_of_tokens(read.measures[span]),
-                **(_check(checked, read.measures[span], read.wide[span]) if read.wide else {}),
-                "status": _status(stimulus, read.statuses[span]),
+                "word_index": number if units is stimulus.words else first_word,
+                "token_index": tokens.start + 1 if measures else None,
+                "region": number if unit == Unit.REGION else bisect_right(region_starts, start),
+                **_of_text(text),
+                **_of_tokens(measures),
+                **(_check(checked, measures, parsed.wide[tokens]) if parsed.wide else {}),
+                "status": _status(stimulus.problem, doubt, parsed.statuses[tokens]),
             }
         )
-    return Measured(stimulus, parts, rows, read.parse)
+    return Measured(rows, parsed.parse, doubt)
 
 
-def _status(stimulus: Stimulus, statuses: list[str]) -> str:
-    if stimulus.problem or not statuses:
-        return f"not measured: {stimulus.problem or 'empty'}"
-    return next((status for status in statuses if status.startswith("fallback")), statuses[0])
+def _doubt_about_language(parsed: _Parsed) -> str:
+    pairs = zip(parsed.tokens, parsed.measures, strict=True)
+    flags = [measures["unknown"] for token, measures in pairs if token.text[0].isalpha()]
+    unknown = sum(map(bool, flags))
+    if unknown < 2 or 2 * unknown < len(flags):
+        return ""
+    return f"the model does not know {unknown} of the {len(flags)} words, and reads only English"
+
+
+def _status(problem: str, doubt: str, statuses: list[str]) -> str:
+    """`statuses` are those of the row's tokens."""
+    if problem or not statuses:
+        return f"not measured: {problem or 'empty'}"
+    usual = f"check: {doubt}" if doubt else statuses[0]
+    return next((status for status in statuses if status.startswith("fallback")), usual)
 
 
 def _of_text(text: str) -> Values:

@@ -2,26 +2,30 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from incparse.errors import InputError
-from incparse.text.tokens import check_length, split_at_spaces, tokenize
+from incparse.progress import report_progress
+from incparse.tables.checks import doubt_about, problem_with
+from incparse.tables.table import Cells, Row
+from incparse.text.tokens import split_at_spaces, tokenize
 
-Cells = tuple[str, ...]
+MAX_REGION = 1_000  # the highest number that a region may be given
+NO_ROW = 0  # the line of a word that readers saw, but that has no row in the user's table
 
-REGION_MARK = "|"
-NOT_UTF8 = "this is not UTF-8 text; save the file as UTF-8"
-_LEANS_LEFT = re.compile(r"[,.;:?!)\]”]|['’]s\b|n['’]t\b")
+_INVISIBLE = dict.fromkeys(map(ord, "\u00ad\u200b\u200e\u200f\u2060\ufeff"))
+_LEANS_LEFT = re.compile(r"(?i)[,.;:?!)\]”]|%(?!\w)|''|(?:['’](?:s|re|ve|ll|d|m)|n['’]t)\b")
+_LEANS_RIGHT = re.compile(r"(?:^| )(?:[(\[“‘$£€]+|``)$")
 
 
 class Part(NamedTuple):
-    """A displayed word or a region: sentence[start:end], and the user's cells for it."""
+    """A displayed word or a region: sentence[start:end], and the user's row for it."""
 
     start: int
     end: int
     cells: Cells
+    line: int
 
 
 class Stimulus(NamedTuple):
@@ -30,7 +34,14 @@ class Stimulus(NamedTuple):
     words: list[Part]
     regions: list[Part]
     problem: str = ""  # why it cannot be measured
+    doubt: str = ""  # why readers may not have seen it as it stands
     continues: bool = False  # whether readers saw it straight after the stimulus before
+    sheet: str = ""  # where several sheets are read together
+
+    @property
+    def place(self) -> str:
+        """For a message."""
+        return f"sheet {self.sheet!r}, " * bool(self.sheet) + f"line {self.line}"
 
     def region_at(self, offset: int) -> int:
         """The index of the region that holds this character."""
@@ -44,57 +55,56 @@ class Stimuli:
     name: str
     columns: Cells
     stimuli: Iterator[Stimulus]
-    word_column: str = ""  # in a table with a word a row
-    notes: list[str] = field(default_factory=list)  # how the file was understood
+    word_column: str = ""  # in a table with a word a row, if it has the words as displayed
+    notes: list[str] = field(default_factory=list)  # how the file was read
+    reordered: bool = False  # whether the stimuli come in another order than the file's rows
 
 
-@dataclass(frozen=True)
-class Layout:
-    """What the user says about a file. Whatever is left out is found, or asked for."""
-
-    columns: Sequence[str] = ()  # those that hold a sentence each
-    word_column: str = ""
-    group_by: Sequence[str] = ()  # with a word a row, the columns that identify a sentence
-    running_text: bool = False
-    sheet: str = ""
+def stimulus_from_regions(contents: Iterable[str], row: Row) -> Stimulus:
+    """A sentence that stands in one row."""
+    return stimulus_from_region_rows([(content, row) for content in contents])
 
 
-def stimulus_from_text(text: str, line: int, cells: Cells = (), problem: str = "") -> Stimulus:
-    """One sentence, perhaps with regions marked: "While she dressed|, the baby|cried"."""
-    return stimulus_from_regions(text.split(REGION_MARK), line, cells, problem)
+def stimulus_from_region_rows(regions: list[tuple[str, Row]]) -> Stimulus:
+    """Each region's text comes with the row that it stands in."""
+    sentence, parts = join_parts(regions)
+    whole = checked_stimulus(sentence, [], parts, [row for _, row in regions])
+    words = [
+        parts[whole.region_at(word.start)]._replace(start=word.start, end=word.end)
+        for word in split_at_spaces(sentence)
+    ]
+    return whole._replace(words=words or [Part(0, 0, parts[0].cells, whole.line)])
 
 
-def stimulus_from_regions(
-    contents: Sequence[str], line: int, cells: Cells = (), problem: str = ""
+def checked_stimulus(
+    sentence: str, words: list[Part], regions: list[Part], rows: list[Row]
 ) -> Stimulus:
-    sentence, regions = "", []
-    for content in contents:
-        if sentence and content and _needs_space(sentence, content):
-            sentence += " "
-        regions.append(Part(len(sentence), len(sentence) + len(content), cells))
-        sentence += content
-    words = [Part(word.start, word.end, cells) for word in split_at_spaces(sentence)]
-    problem = problem or problem_with(sentence)
-    return Stimulus(sentence, line, words or [Part(0, 0, cells)], regions, problem)
+    """Its line is that of its first row with a problem, or else that of its first row."""
+    faulty = [row for row in rows if row.problem]
+    line = next(row.line for row in (*faulty, *rows) if row.line != NO_ROW)
+    problem = faulty[0].problem if faulty else problem_with(sentence)
+    doubt = "" if problem else doubt_about(sentence)
+    return Stimulus(sentence, line, words, regions, problem, doubt)
 
 
-def _needs_space(before: str, content: str) -> bool:
-    """Punctuation that opens a region stays with the word before, unless the two would fuse."""
-    if before[-1].isspace() or content[0].isspace():
-        return False
-    if not _LEANS_LEFT.match(content):
+def join_parts(texts: Iterable[tuple[str, Row]]) -> tuple[str, list[Part]]:
+    """The sentence as it would be typed, and the place of each word or region in it."""
+    pieces, parts = [], []
+    length, tail, in_quotes = 0, "", False
+    for typed, row in texts:
+        report_progress()
+        text = re.sub(r"[^\S\t]+", " ", typed.translate(_INVISIBLE).strip())
+        piece = " " + text if tail and text and _needs_space(tail, text, in_quotes) else text
+        pieces.append(piece)
+        length, tail = length + len(piece), (tail + piece)[-100:]
+        in_quotes ^= text.count('"') % 2 == 1
+        parts.append(Part(length - len(text), length, row.cells, row.line))
+    return "".join(pieces), parts
+
+
+def _needs_space(before: str, text: str, in_quotes: bool) -> bool:
+    """Punctuation stays with its word, unless the two would become one token, as "U.S" and "."."""
+    is_quote_edge = in_quotes and (text.startswith('"') or before.rpartition(" ")[2] == '"')
+    if not (is_quote_edge or _LEANS_LEFT.match(text) or _LEANS_RIGHT.search(before)):
         return True
-    tail = before[-100:]
-    return all(token.start != len(tail) for token in tokenize(tail + content[:100]))
-
-
-def problem_with(sentence: str) -> str:
-    if not sentence.strip():
-        return "there is no sentence"
-    if "\ufffd" in sentence:
-        return NOT_UTF8
-    try:
-        check_length(sentence)
-    except InputError as error:
-        return str(error)
-    return ""
+    return all(token.start != len(before) for token in tokenize(before + text[:100]))

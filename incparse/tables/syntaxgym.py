@@ -7,10 +7,11 @@ from typing import Any, NamedTuple
 from incparse.errors import InputError
 from incparse.inputs.decoding import values_from_json
 from incparse.tables.formulas import Formula
-from incparse.tables.stimulus import Cells, Stimuli, Stimulus, stimulus_from_regions
+from incparse.tables.stimulus import MAX_REGION, Stimuli, Stimulus, stimulus_from_region_rows
+from incparse.tables.table import Row
 
 COLUMNS = ("suite", "item", "condition", "region_name")
-MAX_REGION, MAX_REGIONS = 1_000, 500_000  # in a sentence, and in a suite
+MAX_REGIONS = 500_000  # in a whole suite
 
 
 class Item(NamedTuple):
@@ -27,7 +28,7 @@ class Suite(NamedTuple):
 
     def stimuli(self) -> Stimuli:
         conditions = (stimulus for item in self.items for stimulus in item.conditions.values())
-        return Stimuli(self.file, COLUMNS, conditions)
+        return Stimuli(self.file, COLUMNS, conditions, notes=["a SyntaxGym suite"])
 
 
 @contextmanager
@@ -69,21 +70,13 @@ def _items(items: Any, suite: str, region_names: dict[str, str]) -> Iterator[Ite
                     raise InputError(f"the condition {name!r} appears twice")
                 if (room := room - len(contents)) < 0:
                     raise InputError(f"the suite has over {MAX_REGIONS:,} regions; divide it")
-                stimulus = stimulus_from_regions(contents, position)
-                item.conditions[name] = _named(stimulus, (suite, item.number, name), region_names)
+                rows = (
+                    Row(position, (suite, item.number, name, region_names.get(str(number), "")))
+                    for number in range(1, len(contents) + 1)
+                )
+                regions = list(zip(contents, rows, strict=True))
+                item.conditions[name] = stimulus_from_region_rows(regions)
         yield item
-
-
-def _named(stimulus: Stimulus, cells: Cells, region_names: dict[str, str]) -> Stimulus:
-    regions = [
-        region._replace(cells=(*cells, region_names.get(str(index), "")))
-        for index, region in enumerate(stimulus.regions, 1)
-    ]
-    words = [
-        word._replace(cells=regions[stimulus.region_at(word.start)].cells)
-        for word in stimulus.words
-    ]
-    return stimulus._replace(words=words, regions=regions)
 
 
 def _contents(regions: list[Any]) -> list[str]:

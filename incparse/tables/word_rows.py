@@ -1,125 +1,193 @@
-"""Tables with a word a row, as reading-time corpora are kept."""
+"""Tables with a word a row, as reading-time corpora are kept, or with a region a row."""
 
+import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
-from typing import NamedTuple
+from itertools import groupby
 
-from incparse.tables.stimulus import Part, Stimuli, Stimulus, problem_with
-from incparse.tables.table import Row, Table, column_key
-from incparse.text.abbreviations import word_set
+from incparse.tables import column_names
+from incparse.tables.cells import bare, is_whole_number, most
+from incparse.tables.layout import NONE, Layout
+from incparse.tables.reading_order import Roles, passages_of
+from incparse.tables.shapes import prose_columns
+from incparse.tables.stimulus import (
+    MAX_REGION,
+    NO_ROW,
+    Stimuli,
+    Stimulus,
+    checked_stimulus,
+    join_parts,
+    stimulus_from_region_rows,
+)
+from incparse.tables.table import Row, Table
+from incparse.tables.whole_texts import words_from_text
 from incparse.text.sentences import sentence_lengths
 
-_SENTENCE_IDS = word_set(
-    "sentence sent sentenceid sentid sentencenumber sentencenum sentnum sentenceindex sentenceno"
-)
-_STORY_IDS = word_set("story storyid textid passage paragraph article")
-_TEXT_IDS = _STORY_IDS | word_set("item itemid itemnumber trial condition subject participant list")
-_POSITIONS = word_set("zone position wordindex wordnumber wordnum wordposition wordpos wordno")
+Entry = tuple[str, Row]  # a word or a region, and the row that it stands in
 
 
-class _Columns(NamedTuple):
-    word: int
-    groups: Sequence[int]
-    stories: Sequence[int]
-    position: int | None
-    region: int | None
+def stimuli_from_word_rows(table: Table, word: int, layout: Layout) -> Stimuli:
+    """Rows that agree on `layout.group_by`, or on a column such as sentence_id, are one sentence.
 
-
-def stimuli_from_word_rows(table: Table, name: str, word: int, groups: Sequence[int]) -> Stimuli:
-    """Rows that agree on `groups` make one sentence.
-
-    With no groups, a column such as sentence_id serves. Failing that, the words of each item are
-    split into sentences as running text is.
+    Without such columns, the words of each item are split into sentences as running text is.
     """
-    keys = [column_key(column) for column in table.columns]
+    text = _chosen(table, layout.text_column, _text_columns(table, word))
+    position = _chosen(table, layout.position_column, _numeric(table, column_names.POSITION))
+    roles = _roles(table, word, position, layout.group_by, text)
+    sentence_ids = set(roles.groups) & set(table.find(column_names.SENTENCE_ID))
+    are_sentences = bool(roles.groups and (layout.group_by or sentence_ids))
+    stories = table.find(column_names.STORY)
+    region = next(iter(table.find(column_names.REGION)), None)
+    passages, reordered = passages_of(table, roles)
 
-    def found(names: Iterable[str]) -> list[int]:
-        return [index for index, key in enumerate(keys) if key in names and index != word]
+    def stimuli() -> Iterator[Stimulus]:
+        last_story: list[str] = []
+        for words in _words_of_passages(passages, roles, text):
+            follows = False
+            for sentence in [list(words)] if are_sentences else _sentences(words):
+                if is_listed := any(row.line != NO_ROW for _, row in sentence):
+                    story = [sentence[0][1].cells[at] for at in (*stories, *roles.readers)]
+                    follows |= are_sentences and bool(stories) and story == last_story
+                    yield _stimulus(sentence, region)._replace(continues=follows)
+                follows, last_story = is_listed, story if is_listed else []
 
-    are_sentences = bool(groups or found(_SENTENCE_IDS))
-    columns = _Columns(
-        word,
-        groups or found(_SENTENCE_IDS | _TEXT_IDS),
-        found(_STORY_IDS),
-        next(iter(found(_POSITIONS)), None),
-        next(iter(found({"region", "regionnumber"})), None),
+    notes = _notes(table, "word", roles, are_sentences)
+    if text is not None:
+        notes.append(f"punctuation and missing words from {table.names([text])}")
+    shown = table.columns[word] if text is None else ""
+    return Stimuli(table.name, table.columns, stimuli(), shown, notes, reordered)
+
+
+def stimuli_from_region_rows(table: Table, content: int, layout: Layout) -> Stimuli:
+    """A region's number may be skipped, as where one condition has no "that"."""
+    numbers = _numeric(table, column_names.REGION) + _numeric(table, column_names.POSITION)
+    roles = _roles(table, content, _chosen(table, layout.position_column, numbers), layout.group_by)
+    are_sentences = bool(roles.groups) or roles.position is not None
+    first = 0 if any(roles.position_of(row) == 0 for row in table.sample) else 1
+    passages, reordered = passages_of(table, roles)
+
+    def regions(rows: Iterable[Row]) -> Iterator[Entry]:
+        expected = first
+        for row in rows:
+            number = min(roles.position_of(row) or 0, MAX_REGION)
+            yield from [("", Row(NO_ROW, row.cells))] * (number - expected)
+            yield row.cells[content], row
+            expected = max(number, expected) + 1
+
+    stimuli = (
+        stimulus_from_region_rows(sentence)
+        for rows in passages
+        for sentence in ([list(regions(rows))] if are_sentences else _sentences(regions(rows)))
     )
-    stimuli = _stimuli(table.rows, columns, are_sentences)
-    causes = [f"a change of {table.columns[index]!r}" for index in columns.groups]
+    notes = _notes(table, "region", roles, are_sentences)
+    return Stimuli(table.name, table.columns, stimuli, "", notes, reordered)
+
+
+def _chosen(table: Table, name: str, guesses: list[int]) -> int | None:
+    """The column that the user named, or else the first guess."""
+    if name:
+        return None if name == NONE else table.index_of(name)
+    return next(iter(guesses), None)
+
+
+def _numeric(table: Table, name: re.Pattern[str]) -> list[int]:
+    return [column for column in table.find(name) if most(is_whole_number, table.values(column))]
+
+
+def _text_columns(table: Table, word: int) -> list[int]:
+    """Those that hold the whole text that a row's word comes from."""
+
+    def holds_words(text: int) -> bool:
+        rows = [row.cells for row in table.sample[:200] if row.cells[text].strip()]
+        return most(lambda cells: bare(cells[word]) in bare(cells[text]), rows)
+
+    return [column for column in prose_columns(table) if column != word and holds_words(column)]
+
+
+def _roles(
+    table: Table,
+    content: int,
+    position: int | None,
+    group_by: Sequence[str],
+    text: int | None = None,
+) -> Roles:
+    if group_by:
+        groups = [table.index_of(name) for name in group_by if name != NONE]
+    else:
+        found = [*table.find(column_names.IDENTIFIER), *([] if text is None else [text])]
+        groups = [column for column in dict.fromkeys(found) if column != content]
+    readers = [column for column in table.find(column_names.READER) if column in groups]
+    return Roles(content, position, groups, readers)
+
+
+def _notes(table: Table, unit: str, roles: Roles, are_sentences: bool) -> list[str]:
+    order = "the file" if roles.position is None else table.names([roles.position])
+    causes = [f"a change in {table.names(roles.groups)}"] if roles.groups else []
+    causes += [] if roles.position is None else ["a new start of the positions"]
     causes += [] if are_sentences else ["closing punctuation"]
-    note = f"a word a row in {table.columns[word]!r}; a sentence ends at {' or '.join(causes)}"
-    return Stimuli(name, table.columns, stimuli, table.columns[word], [note])
+    return [
+        f"a {unit} a row in {table.names([roles.content])}, in the order of {order}",
+        f"a sentence ends at {', or '.join(causes)}",
+    ]
 
 
-def _stimuli(rows: Iterable[Row], columns: _Columns, are_sentences: bool) -> Iterator[Stimulus]:
-    last_story: list[str] = []
-    for text in _texts(rows, columns):
-        sentences = [list(text)] if are_sentences else _sentences(text, columns.word)
-        for place, sentence in enumerate(sentences):
-            story = [sentence[0].cells[index] for index in columns.stories]
-            in_one_story = are_sentences and bool(story) and story == last_story
-            yield _stimulus(sentence, columns)._replace(continues=place > 0 or in_one_story)
-            last_story = story
+def _words_of_passages(
+    passages: Iterable[Iterable[Row]], roles: Roles, text: int | None
+) -> Iterator[Iterable[Entry]]:
+    """A word that has no row comes from the column `text`, or else the next row gets a problem."""
+    gaps = _Gaps(roles)
+    for rows in passages:
+        if text is not None:
+            rows = list(rows)
+            if words := words_from_text(rows, roles, rows[0].cells[text]):
+                yield words
+                continue
+        yield ((row.cells[roles.content], row) for row in gaps.marked(rows))
 
 
-def _position(row: Row, columns: _Columns) -> int | None:
-    cell = "" if columns.position is None else row.cells[columns.position].strip()
-    cell = cell.removesuffix(".0")
-    return int(cell) if cell.isdecimal() and len(cell) < 10 else None
+class _Gaps:
+    """Finds the missing words of a table's passages, which must be given in order."""
+
+    def __init__(self, roles: Roles) -> None:
+        self.roles = roles
+        self.first = 1  # or 0, once a position 0 has been seen
+        self.end: int | None = None  # of the passage before; the next may count on from there
+
+    def marked(self, rows: Iterable[Row]) -> Iterator[Row]:
+        last = None
+        for row in rows:
+            position, problem = self.roles.position_of(row), ""
+            if position is not None:
+                self.first = min(self.first, position)
+                if last is not None and position != last + 1:
+                    problem = (
+                        f"word {position} follows word {last}, so a word is missing or repeated"
+                    )
+                elif last is None and position > self.first and position - 1 != self.end:
+                    problem = f"the text starts at word {position}, so its first word is missing"
+                last = position
+            yield row._replace(problem=row.problem or problem)
+        self.end = last
 
 
-def _texts(rows: Iterable[Row], columns: _Columns) -> Iterator[Iterator[Row]]:
-    """Runs of rows that agree on the grouping columns, and whose positions do not start again."""
-    restarts, last_position, identity = 0, -1, [""] * len(columns.groups)
-
-    def text_of(row: Row) -> tuple[int, list[str]]:
-        nonlocal restarts, last_position, identity
-        if not row.problem:
-            # A blank cell, as under a merged one, continues the value above it.
-            cells = (row.cells[index].strip() for index in columns.groups)
-            identity = [cell or above for cell, above in zip(cells, identity, strict=True)]
-        if (position := _position(row, columns)) is not None:
-            restarts += position < last_position
-            last_position = position
-        return restarts, identity
-
-    return (text for _, text in groupby(rows, text_of))
-
-
-def _sentences(rows: Iterable[Row], word: int) -> Iterator[list[Row]]:
-    waiting: deque[Row] = deque()
+def _sentences(entries: Iterable[Entry]) -> Iterator[list[Entry]]:
+    waiting: deque[Entry] = deque()
 
     def words() -> Iterator[str]:
-        for row in rows:
-            waiting.append(row)
-            yield "_".join(row.cells[word].split()) or ","  # a row is never cut, nor a blank first
+        # The splitter must not cut inside a row, nor start a sentence at a blank row.
+        for entry in entries:
+            waiting.append(entry)
+            yield "_".join(entry[0].split()) or ","
 
     for count in sentence_lengths(words()):
         yield [waiting.popleft() for _ in range(count)]
 
 
-def _stimulus(rows: list[Row], columns: _Columns) -> Stimulus:
-    texts = [row.cells[columns.word].strip() for row in rows]
-    words, start = [], 0
-    for row, text in zip(rows, texts, strict=True):
-        words.append(Part(start, start + len(text), row.cells))
-        start += len(text) + bool(text)
+def _stimulus(entries: list[Entry], region: int | None) -> Stimulus:
+    sentence, words = join_parts(entries)
     regions = []
-    for _, run in groupby(words, lambda part: columns.region is None or part.cells[columns.region]):
+    for _, run in groupby(words, lambda word: region is None or word.cells[region]):
         members = list(run)
-        regions.append(members[0]._replace(end=members[-1].end))
-    sentence = " ".join(filter(None, texts))
-    line, problem = next(_problems(rows, columns), (rows[0].line, problem_with(sentence)))
-    return Stimulus(sentence, line, words, regions, problem)
-
-
-def _problems(rows: list[Row], columns: _Columns) -> Iterator[tuple[int, str]]:
-    yield from ((row.line, row.problem) for row in rows if row.problem)
-    for above, row in pairwise(rows):
-        before, position = _position(above, columns), _position(row, columns)
-        if before is not None and position is not None and position != before + 1:
-            yield (
-                row.line,
-                f"word {position} follows word {before}, so a word is missing or repeated",
-            )
+        listed = next((word for word in members if word.line != NO_ROW), members[0])
+        regions.append(listed._replace(start=members[0].start, end=members[-1].end))
+    return checked_stimulus(sentence, words, regions, [row for _, row in entries])

@@ -3,38 +3,42 @@
 import re
 from collections.abc import Iterator
 from datetime import datetime, time
-from typing import Any, BinaryIO
+from functools import partial
+from typing import Any
 
 from incparse.errors import InputError
 from incparse.inputs.archives import uncompressed
-from incparse.tables.table import MAX_COLUMNS, Row
+from incparse.tables.table import MAX_COLUMNS, Row, Rows
 
 MAX_SHEETS = 100
 XLSX_ROWS, _XLSX_CHARACTERS = 1_048_576, 32_767  # Excel's limits on a sheet and on a cell
 _MOST_DIGITS = 30  # to which a number is padded
+_ESCAPED = re.compile(r"_x(00[0-9A-Fa-f]{2})_")
 _MERGE = re.compile(rb"""<(?:\w+:)?mergeCell\s+ref=["']([A-Z]{1,3})(\d{1,7}):[A-Z]{1,3}(\d{1,7})""")
 
+Merges = dict[int, list[tuple[int, int]]]  # by first row: the column and the last row
 
-def workbook_rows(file: BinaryIO, name: str) -> dict[str, Iterator[Row]]:
+
+def workbook_rows(content: bytes, name: str) -> dict[str, Rows]:
     """The rows of each visible sheet."""
     import openpyxl
 
-    plain = uncompressed(name, file.read())
+    plain = uncompressed(name, content)
     try:
         sheets = openpyxl.load_workbook(plain, read_only=True, data_only=True).worksheets
+        visible = {sheet: _merges(sheet) for sheet in sheets if sheet.sheet_state == "visible"}
     except Exception as error:  # openpyxl lets through whatever its XML parser raises
         raise InputError(f"{name} is not an xlsx workbook, or is damaged") from error
-    visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
     if not 1 <= len(visible) <= MAX_SHEETS:
         raise InputError(f"{name} must show 1 to {MAX_SHEETS} sheets, not {len(visible):,}")
-    return {sheet.title: _sheet_rows(sheet, name) for sheet in visible}
+    return {sheet.title: partial(_sheet_rows, sheet, visible[sheet], name) for sheet in visible}
 
 
-def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
+def _sheet_rows(sheet: Any, merges: Merges, name: str) -> Iterator[Row]:
     sheet.reset_dimensions()  # some programs record them wrongly
     place = f"{name}: the sheet {sheet.title[:40]!r}"
     try:
-        for number, texts in enumerate(_texts(sheet), 1):
+        for number, texts in enumerate(_texts(sheet, merges), 1):
             if any(texts[MAX_COLUMNS:]):
                 raise InputError(f"{place} has over {MAX_COLUMNS:,} columns in row {number}")
             if number > XLSX_ROWS or max(map(len, texts), default=0) > _XLSX_CHARACTERS:
@@ -46,9 +50,8 @@ def _sheet_rows(sheet: Any, name: str) -> Iterator[Row]:
         raise InputError(f"{place} is damaged") from error
 
 
-def _texts(sheet: Any) -> Iterator[tuple[str, ...]]:
+def _texts(sheet: Any, merges: Merges) -> Iterator[tuple[str, ...]]:
     """A cell that is merged over several rows stands in each, unless the row is otherwise blank."""
-    merges = _merges(sheet)
     carried: dict[int, tuple[str, int]] = {}  # by column: the text, and its last row
     for number, cells in enumerate(sheet.iter_rows(), 1):
         texts = list(map(_text_of_cell, cells))
@@ -63,11 +66,14 @@ def _texts(sheet: Any) -> Iterator[tuple[str, ...]]:
         yield tuple(texts)
 
 
-def _merges(sheet: Any) -> dict[int, list[tuple[int, int]]]:
-    """By first row: the column and the last row. A sheet that streams does not offer these."""
+def _merges(sheet: Any) -> Merges:
+    """openpyxl does not offer these for a sheet that it streams, so they are read from the XML.
+
+    `_get_source` is private, which is why pyproject.toml bounds openpyxl's version.
+    """
     from openpyxl.utils import column_index_from_string
 
-    merges: dict[int, list[tuple[int, int]]] = {}
+    merges: Merges = {}
     with sheet._get_source() as source:
         for letters, first, last in _MERGE.findall(source.read()):
             column = column_index_from_string(letters.decode()) - 1
@@ -86,4 +92,5 @@ def _text_of_cell(cell: Any) -> str:
     if isinstance(value, int | float) and value % 1 == 0:
         digits = 0 if cell.number_format.strip("0") else len(cell.number_format)  # "00" shows 01
         return str(int(value)).zfill(min(digits, _MOST_DIGITS))
-    return str(value)
+    # A workbook stores a control character as its code: a carriage return is _x000D_.
+    return _ESCAPED.sub(lambda match: chr(int(match[1], 16)), str(value))

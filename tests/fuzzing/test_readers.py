@@ -10,7 +10,6 @@ from contextlib import suppress
 from xml.etree import ElementTree
 from zipfile import ZIP_BZIP2, ZipFile
 
-import pandas as pd
 import pytest
 
 import incparse
@@ -21,9 +20,8 @@ from incparse.evaluation.saving import run_from_json
 from incparse.figures.figure import tree_figure
 from incparse.inputs import archives
 from incparse.measures.export import write_workbook
-from incparse.measures.reading_times import numbers, read_times
+from incparse.tables.layout import Layout
 from incparse.tables.stimuli import read_stimuli
-from incparse.tables.stimulus import Layout
 from incparse.tables.syntaxgym import read_suite
 from incparse.trees.brackets import tree_from_string
 from incparse.trees.tree import Tree
@@ -139,25 +137,6 @@ def test_a_table_may_have_a_thousand_columns():
     assert sentences(b"sentence" + b",x" * 999 + b"\nDogs bark.", "a.csv") == ["Dogs bark."]
     with pytest.raises(InputError, match=r"a\.csv, line 1: over 1,000 columns"):
         sentences(b"sentence" + b",x" * 1_000 + b"\nDogs bark.", "a.csv")
-
-
-def test_reading_times_are_bounded_by_their_cells(monkeypatch):
-    monkeypatch.setattr("incparse.measures.reading_times.MAX_CELLS", 10)
-    with pytest.raises(InputError, match="over 5 rows"):
-        read_times(io.BytesIO(b"item,rt\n" + b"1,300\n" * 6), "a.csv", ["item"])
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [["312.5", "1,280.5"], ["312,5", "1.280,5"], ["312.5", "1 280.5"], ["312,5", "1\u202f280,5"]],
-)
-def test_a_long_reading_time_is_not_lost_to_its_thousands_separator(cells):
-    assert numbers(pd.Series(cells)).tolist() == [312.5, 1280.5]
-
-
-@pytest.mark.parametrize(("other", "meant"), [("312", 1250), ("0,312", 1.25), ("1,100", -1)])
-def test_other_reading_times_tell_thousands_from_decimals(other, meant):
-    assert numbers(pd.Series(["1,250", other])).fillna(-1)[0] == meant
 
 
 def test_an_endless_tree_costs_only_itself():

@@ -1,4 +1,3 @@
-import io
 import runpy
 
 import numpy as np
@@ -10,7 +9,9 @@ from incparse.errors import InputError
 from incparse.locations import home
 from incparse.measures import effects
 from incparse.measures.frame import measure_frame
-from incparse.measures.reading_times import mean_times, read_times
+from incparse.measures.reading_times import mean_times
+from incparse.tables.layout import TableFormat
+from incparse.tables.reading_times import numbers, read_times
 
 ROWS = pd.DataFrame(
     {
@@ -29,7 +30,28 @@ ROWS = pd.DataFrame(
 )
 def test_the_critical_word_is_found_by_position_or_by_name(critical, first):
     cells = pd.Series(np.repeat(critical, [3, 2, 1]))
-    assert list(effects.offsets(ROWS, cells, first).fillna(99)) == [-2, -1, 0, -1, 0, 99]
+    assert list(effects.word_offsets(ROWS, cells, ROWS["item"], first).fillna(99)) == [
+        -2,
+        -1,
+        0,
+        -1,
+        0,
+        99,
+    ]
+
+
+@pytest.mark.parametrize(("items", "expected"), [("11", [4, 4]), ("12", [4])])
+def test_a_critical_word_that_occurs_twice_is_placed_by_its_item_or_not_at_all(items, expected):
+    words = ["Who", "is", "he", "is", "Who", "is", "he", "are"]
+    rows = pd.DataFrame({"sentence_id": np.repeat([1, 2], 4), "word_index": [1, 2, 3, 4] * 2})
+    critical, item = (pd.Series(np.repeat(each, 4)) for each in (["is", "are"], list(items)))
+    places = effects.word_offsets(rows.assign(word=words), critical, item)
+    assert list(rows["word_index"][places == 0]) == expected
+
+
+def test_a_critical_region_is_counted_in_regions():
+    rows = ROWS.assign(region=[1, 1, 2, 1, 2, 1])
+    assert list(effects.region_offsets(rows, pd.Series(["2"] * 6))) == [-1, -1, 0, -1, 0, -1]
 
 
 def test_a_region_is_summed_and_is_missing_if_one_of_its_words_is():
@@ -51,11 +73,11 @@ def test_the_effect_has_the_interval_of_a_paired_test():
 
 def test_reading_times_are_averaged_over_readers():
     content = b"Times\nItem;Word Index;RT\n1;2;300,5\n1.0;2;399,500\n2;1;NA\n3;1;250\n9;9;1\n"
-    times = read_times(io.BytesIO(content), "times.csv", list(ROWS.columns))
-    found = mean_times(ROWS, times, ["item", "word_index"], "RT")
+    trials = read_times(content, "times.csv", list(ROWS.columns), TableFormat())
+    found = mean_times(ROWS, trials, ["item", "word_index"], numbers(trials["RT"]))
     assert list(found.fillna(0)) == [0, 350, 0, 0, 0, 250]
     with pytest.raises(InputError, match="Match on more columns"):
-        mean_times(ROWS, times, ["word_index"], "RT")
+        mean_times(ROWS, trials, ["word_index"], numbers(trials["RT"]))
 
 
 def test_the_python_example_recovers_a_planted_effect(toy, tmp_path, monkeypatch):

@@ -11,6 +11,7 @@ from typer.testing import CliRunner
 from incparse.cli import measure, suite
 from incparse.errors import InputError
 from incparse.measures.frame import measure_frame
+from incparse.measures.rows import measure_batch
 
 STIMULI = "item,condition,sentence\n01,+wh,dogs chased cats\n02,=1+1,\n03,b,cats|chased dogs\n"
 
@@ -78,6 +79,47 @@ def test_her_own_columns_keep_their_names_and_can_spill_over(toy):
     frame = measure_frame(toy, stimuli, spillover=1, spillover_columns="rt")
     assert (list(frame.surprisal), frame.rt_prev1[1]) == (["1.50", "x"], "3")
     assert frame.incparse_surprisal.equals(measure_frame(toy, "dogs chased").surprisal)
+
+
+def test_rows_in_any_order_come_back_in_that_order_with_the_same_values(toy):
+    words = ["dogs", "chased", "cats", "cats", "chased", "dogs"]
+    ordered = pd.DataFrame({"item": [1, 1, 1, 2, 2, 2], "zone": [1, 2, 3] * 2, "word": words})
+    order = [4, 0, 5, 2, 3, 1]
+    expected = measure_frame(toy, ordered, spillover=1).iloc[order].reset_index(drop=True)
+    pd.testing.assert_frame_equal(measure_frame(toy, ordered.iloc[order], spillover=1), expected)
+
+
+def test_a_word_with_no_row_is_read_and_spills_over_but_is_not_written(toy):
+    rows = pd.DataFrame({"text": "dogs chased cats", "zone": [2, 3], "word": ["chased", "cats"]})
+    found, whole = (measure_frame(toy, each, spillover=1) for each in (rows, "dogs chased cats"))
+    columns = ["word_index", "surprisal", "surprisal_prev1"]
+    assert found[columns].to_numpy().tolist() == whole[columns][1:].to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"), [("dogs <i>chased</i> cats", "mark-up"), ("Hunde jagen cats", "2 of the 3")]
+)
+def test_a_doubtful_sentence_is_measured_and_is_never_ok(toy, text, cause):
+    frame = measure_frame(toy, text)
+    assert frame.surprisal.notna().any()
+    assert not (frame.status == "ok").any()
+    assert frame.status.str.match(f"check: .*{cause}").any()
+
+
+def test_a_wide_table_is_cut_into_more_batches_and_its_cells_reach_no_worker(toy, monkeypatch):
+    batches = []
+
+    def recorded(parser, request, batch):
+        batches.append(batch)
+        return measure_batch(parser, request, batch)
+
+    monkeypatch.setattr("incparse.measures.table.measure_batch", recorded)
+    monkeypatch.setattr("incparse.measures.table.TREES_AT_ONCE", 200)
+    narrow = pd.DataFrame({"sentence": ["dogs chased"] * 8})
+    measure_frame(toy, narrow, beam=1)
+    measure_frame(toy, narrow.join(pd.DataFrame("mine", range(8), range(999))), beam=1)
+    assert [len(batch) for batch in batches] == [8, 4, 4]
+    assert "mine" not in repr(batches)
 
 
 def test_a_column_named_twice_spills_over_once_and_shifts_no_other(toy):

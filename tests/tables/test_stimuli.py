@@ -1,6 +1,6 @@
 import csv
 import io
-from itertools import islice
+import tracemalloc
 
 import openpyxl
 import pytest
@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from incparse.errors import InputError
+from incparse.tables.layout import AmbiguityError, Layout
 from incparse.tables.stimuli import read_stimuli
-from incparse.tables.stimulus import Layout
 
 ROWS = [("01", "While she dressed, the café closed."), ("02", 'He said "no" to us.')]
 CSV = 'item,sentence\n01,"While she dressed, the café closed."\n02,"He said ""no"" to us."\n'
@@ -54,8 +54,12 @@ def saved(book):
         ("item;SENTENCE\n" + "".join(f"{item};{text}\n" for item, text in ROWS), "items.csv"),
         ("item\tsentence\n" + "".join(f"{item}\t{text}\n" for item, text in ROWS), "items.txt"),
         (saved(workbook(notes=[["Read me"]], items=[["item", "sentence"], *ROWS])), "items.xlsx"),
+        (CSV.encode("cp1252"), "items.csv"),
+        ("sep=,\n" + CSV, "items.csv"),
+        (CSV.replace(",", "\t", 2).replace("02,", "02\t").encode("utf-16"), "items.txt"),
+        (saved(workbook(items=[["item", "sentence"], *ROWS])), "standard input"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_a_table_reads_the_same_however_it_was_saved(content, name):
     found = [(each.sentence, each.words[0].cells, each.problem) for each in read(content, name)]
@@ -72,7 +76,7 @@ def test_one_sentence_a_line_is_never_cut_at_commas_or_stops(header, name):
 
 
 def test_running_text_is_split_on_request():
-    assert sentences("It ran. It\nfell.", "a.txt", running_text=True) == ["It ran.", "It\nfell."]
+    assert sentences("It ran. It\nfell.", "a.txt", running_text=True) == ["It ran.", "It fell."]
 
 
 def test_a_value_that_could_be_a_column_name_does_not_hide_rows():
@@ -91,9 +95,9 @@ def test_two_sentence_columns_are_asked_for_by_name():
 
 
 def test_bad_rows_keep_their_place_and_spoil_no_other():
-    rows = [b"1,", b"2,It ran, and fell.", b'3,"It ran.', b"4,Caf\xe9s shut.", b"5," + b"a " * 1001]
+    rows = [b"1,", b"2,It ran, and fell.", b'3,"It ran.', b"4,It\x07 shut.", b"5," + b"a " * 1001]
     found = read(b"\n".join([b"item,sentence", *rows, b'6,"It fell."']))
-    causes = ["no sentence", "3 cells", "quotation mark", "UTF-8", "1,000 words"]
+    causes = ["no sentence", "3 cells", "quotation mark", "U+0007", "1,000 words"]
     assert [(each.line, each.words[0].cells[0]) for each in found] == [
         (item + 1, str(item)) for item in range(1, 7)
     ]
@@ -158,17 +162,144 @@ def test_a_workbook_gives_numbers_as_they_are_shown():
     assert read(saved(book), "a.xlsx")[0].words[0].cells == ("01", "2", "It ran.")
 
 
-def test_one_of_several_sheets_is_asked_for_by_name():
-    content = saved(workbook(one=[["sentence"], ["It ran."]], two=[["sentence"], ["It fell."]]))
-    with pytest.raises(InputError, match="'one', 'two'"):
-        read(content, "a.xlsx")
-    assert sentences(content, "a.xlsx", sheet="two") == ["It fell."]
+def test_several_sheets_are_read_together_or_apart():
+    versions = [["item", "bare", "comma"], [1, "If it rains we stay.", "If it rains, we stay."]]
+    fillers = [["Sentence", "item"], ["It fell.", 2]]
+    content = saved(workbook(notes=[["Please read this first."]], test=versions, fillers=fillers))
+    stimuli = read_stimuli(io.BytesIO(content), "a.xlsx", Layout())
+    rows = [
+        dict(zip(stimuli.columns, each.words[0].cells, strict=True)) for each in stimuli.stimuli
+    ]
+    assert [(row["sheet"], row["item"], row["sentence_column"]) for row in rows] == [
+        ("test", "1", "bare"),
+        ("test", "1", "comma"),
+        ("fillers", "2", ""),
+    ]
+    assert "no stimuli found in the sheet 'notes'" in stimuli.notes
+    assert sentences(content, "a.xlsx", sheet=["FILLERS"]) == ["It fell."]
+    assert sentences(content, "a.xlsx", columns=["bare"]) == ["If it rains we stay.", "It fell."]
+    with pytest.raises(InputError, match="no sheet 'x'; it has .* 'test', 'fillers'"):
+        read(content, "a.xlsx", sheet=["x"])
+
+
+def test_a_line_break_in_a_cell_is_a_space():
+    content = saved(workbook(items=[["sentence"], ["It ran._x000D_\nIt  fell."]]))
+    assert sentences(content, "a.xlsx") == ["It ran. It fell."]
+
+
+@pytest.mark.parametrize(
+    ("heading", "merged", "columns"),
+    [
+        ([["Item", "Factors", None, "Sentence"], [None, "Voice", "Size"]], [], "Voice Size"),
+        (
+            [["Item", "Factors", None, "Sentence"], [None, "Voice", "Size"]],
+            ["A1:A2", "D1:D2"],
+            "Voice Size",
+        ),
+        ([["Item", "Factors"], [None, "Voice", "Size", "Sentence"]], [], "Voice Size"),
+        ([["Item", "Noun", "Verb"], [None, "kind", "kind", "Sentence"]], [], "Noun_kind Verb_kind"),
+    ],
+)
+def test_two_header_rows_name_the_columns_together(heading, merged, columns):
+    book = workbook(items=[*heading, [1, "a", "b", "It ran."], [2, "c", "d", "It fell."]])
+    for cells in merged:
+        book["items"].merge_cells(cells)
+    stimuli = read_stimuli(io.BytesIO(saved(book)), "a.xlsx", Layout())
+    factors = [name.replace("_", " ") for name in columns.split()]
+    assert stimuli.columns == ("Item", *factors, "Sentence")
+    assert [each.sentence for each in stimuli.stimuli] == ["It ran.", "It fell."]
+
+
+def test_an_item_number_that_is_typed_once_belongs_to_the_rows_below():
+    table = (
+        "item,condition,sentence\n1,a,It ran.\n,b,It fell.\n2,a,We ran.\n,b,We fell.\n,,Go on.\n"
+    )
+    labels = [each.words[0].cells[:2] for each in read(table)]
+    assert labels == [("1", "a"), ("1", "b"), ("2", "a"), ("2", "b"), ("2", "")]
+    assert [each.words[0].cells[0] for each in read(table, fill_down=["none"])][:2] == ["1", ""]
+
+
+def test_each_guess_about_a_file_can_be_overruled():
+    content = "Où~Quoi\nid~phrase\n1~The café’s shut.\n".encode("mac-roman")
+    options = {"encoding": "mac-roman", "separator": "~", "header": "2"}
+    assert sentences(content, "a.txt", **options) == ["The café’s shut."]
+    assert sentences("a,1,It ran.\nb,2,It fell.", file_format="text")[0] == "a,1,It ran."
+    assert sentences("Dogs bark\nCats sleep\n", header="none") == ["Dogs bark", "Cats sleep"]
+
+
+def test_a_column_saved_as_unicode_text_loses_the_quotation_marks_that_excel_adds():
+    content = '"If it rains, we stay."\r\nIt fell.\r\n'.encode("utf-16")
+    assert sentences(content, "a.txt") == ["If it rains, we stay.", "It fell."]
+
+
+@pytest.mark.parametrize(
+    ("typed", "regions"),
+    [
+        ("The*dog*ran.", ["The", "dog", "ran."]),
+        ("The old dog *ran* off.", ["The old dog", "ran", "off."]),
+        ("The old dog / , it / ran.", ["The old dog", ", it", "ran."]),
+        ("The_dog_ran.", ["The", "dog", "ran."]),
+        ("The dog _ ran.", ["The dog", "ran."]),
+        ("He and/or she ate 1/2 of it.", ["He and/or she ate 1/2 of it."]),
+        ("See http://a.org/b/c_d/e now.", ["See http://a.org/b/c_d/e now."]),
+    ],
+)
+def test_other_region_marks_are_found(typed, regions):
+    stimulus = read(f"{typed}\nA cook sang.", "a.txt")[0]
+    assert (texts(stimulus, stimulus.regions), stimulus.doubt) == (regions, "")
+
+
+def test_a_mark_with_two_meanings_is_asked_about():
+    typed = "The_old_dog ran off_home."
+    with pytest.raises(AmbiguityError, match="what is the _ in"):
+        read(f"{typed}\n{typed}", "a.txt")
+    found = [read(typed, "a.txt", region_mark=mark)[0] for mark in ("space", "_", "none")]
+    assert [texts(each, each.regions) for each in found] == [
+        ["The old dog", "ran", "off home."],
+        ["The", "old", "dog ran off", "home."],
+        [typed],
+    ]
+
+
+def test_unnamed_columns_that_make_one_sentence_are_asked_about():
+    table = "item,start,verb,end\n1,The very old dog,ran,off.\n2,A rather young cat,fell,down.\n"
+    with pytest.raises(AmbiguityError, match="'start', 'verb', 'end' look like the regions"):
+        read(table)
+    assert (
+        sentences(table, region_columns=["start", "verb", "end"])[0] == "The very old dog ran off."
+    )
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "The <b>dog</b> ran.",
+        "The dog&nbsp;ran.",
+        "*The dog run.",
+        "[The dog] ran.",
+        "The dog^ran.",
+        "The dog ran.\\nIt fell.",
+        "The dog@1 ran.",
+        "a;b;The dog ran.",
+        "2\tThe dog ran.",
+        "12a. The dog ran.",
+        "The cafÃ© shut.",
+        "The cafŽ shut.",
+    ],
+)
+def test_what_no_reader_saw_is_doubted(typed):
+    *plain, marked = read("It cost $5, or 10% (a lot), at 9:30.\n" * 20 + typed, "a.txt")
+    assert (plain[0].doubt, bool(marked.doubt)) == ("", True)
+
+
+def test_invisible_characters_are_no_part_of_a_word():
+    assert sentences("The\u200b do\u00adg\u00a0ran.\ufeff", "a.txt") == ["The dog ran."]
 
 
 @pytest.mark.parametrize(
     ("content", "name", "cause"),
     [
-        (CSV.encode("utf-16"), "a.csv", "a.csv is not UTF-8"),
+        (CSV.encode("utf-16-le"), "a.csv", "a.csv is not text"),
         (b"item,sentence\n", "a.csv", "a.csv has no rows"),
         (b"PK", "a.xlsx", "a.xlsx is not an xlsx"),
         (b"[1]", "a.json", "a.json: not in the form of a SyntaxGym"),
@@ -180,11 +311,19 @@ def test_an_unusable_file_is_named_with_the_cause(content, name, cause):
         read(content, name)
 
 
-def test_a_large_table_is_read_as_it_is_needed():
-    file = io.BytesIO(b"item,sentence\n" + b"1,The dog barked.\n" * 100_000)
-    stimuli = read_stimuli(file, "a.csv", Layout())
-    assert len(list(islice(stimuli.stimuli, 5))) == 5
-    assert file.tell() < 50_000
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [("item,sentence", "{0},The dog barked.\n"), ("item,zone,word", "{0},1,Dogs\n{0},2,bark.\n")],
+)
+def test_the_rows_of_a_large_table_are_not_held_in_memory(header, rows, monkeypatch):
+    monkeypatch.setattr("incparse.tables.table._SAMPLE_ROWS", 100)
+    file = io.BytesIO(f"{header}\n{''.join(map(rows.format, 5_000 * [1]))}".encode())
+    tracemalloc.start()
+    try:
+        assert sum(1 for _ in read_stimuli(file, "a.csv", Layout()).stimuli) == 5_000
+        assert tracemalloc.get_traced_memory()[1] < 600_000
+    finally:
+        tracemalloc.stop()
 
 
 @settings(max_examples=100, derandomize=True, deadline=None)

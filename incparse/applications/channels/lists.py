@@ -1,24 +1,34 @@
 """Lists of candidates as people type them and as recognisers write them."""
 
-import csv
 import json
 import math
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, NamedTuple
 
 from incparse.errors import InputError
+from incparse.inputs.decoding import Decoded
+from incparse.tables.delimited import first_lines, lines_of, separator_of_header
+from incparse.tables.layout import TableFormat
+from incparse.tables.reader import table_from_text
+from incparse.tables.table import Row, Table
 from incparse.text.tokens import check_length
 
 MOST_CANDIDATES = 200
 _NUMBER = r"[-+−]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
-_SCORED = [  # a plain whole number before a space may be a word, so it takes a tab
+_SCORED_LINES = [
+    # A score, a tab and the text.
     re.compile(rf"(?P<score>{_NUMBER}) *\t\s*(?P<text>.*)"),
+    # Without a tab, a score must be negative, decimal or 0: the 3 of "3 dogs ran" is a word.
     re.compile(rf"(?=[-−]|\d*\.\d|0\s)(?P<score>{_NUMBER})(?:[,;]?\s+|[,;]|$)(?P<text>.*)"),
+    # The text, a tab and a score.
     re.compile(rf"(?P<text>[^\t]*)\t\s*(?P<score>{_NUMBER})"),
 ]
-_COLUMNS = (r"(log[ _]?)?(score|prob|probability)", r"text|hypothesis|candidate|translation")
+_TEXT = re.compile("text|hypothesis|candidate|translation")
+_SCORE = re.compile("(?:log)?(?:score|prob|probability)")
+_LIST_ID = re.compile("(?:utterance|utt|list|segment|source|item)(?:id|number)?|id")
 
 
 class Offer(NamedTuple):
@@ -27,21 +37,64 @@ class Offer(NamedTuple):
 
 
 def lists_from_lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
-    """Each list with the line, from 1, where it starts: a JSON line, or lines up to a blank one.
+    """Each list's text, with the line (from 1) where it starts.
 
-    A bare first line is a title, if the list after it has scores.
+    A list is one line of JSON, the lines up to a blank one, or the rows of a table with one id.
     """
-    blocks = _blocks(lines)
+    text = "".join(lines)
+    if table := _table(text):
+        return ((rows[0].line, _as_lines(table, rows)) for rows in _lists_of_table(table))
+    blocks = _blocks(lines_of(text))
     first = list(islice(blocks, 2))
-    if [_is_structured(text) for _, text in first] == [False, True]:
-        first = first[len(first[0][1].splitlines()) == 1 :]
-    yield from first
-    yield from blocks
+    if len(first) == 2 and _is_title(first[0][1], first[1][1]):
+        del first[0]
+    return chain(first, blocks)
 
 
-def _is_structured(text: str) -> bool:
-    lines = text.strip().splitlines()
-    return bool(_is_json(text) or _header(lines[0]) or _scored(lines[-1]))
+def _is_title(block: str, following: str) -> bool:
+    """A lone line with no score is a title if the list after it has scores."""
+    return len(block.splitlines()) == 1 and not _has_scores(block) and _has_scores(following)
+
+
+def _has_scores(block: str) -> bool:
+    return bool(_is_json(block) or _scored(block.strip().splitlines()[-1]))
+
+
+def _table(text: str) -> Table | None:
+    """None unless a header names a column of texts."""
+    separator = not _is_json(text) and separator_of_header(first_lines(text), _TEXT, "\t,;")
+    if not separator:
+        return None
+    table = table_from_text(
+        Decoded(text, "utf-8"), "The list", _TEXT, TableFormat(separator=separator)
+    )
+    return table if table.find(_TEXT) and (table.find(_SCORE) or table.find(_LIST_ID)) else None
+
+
+def _lists_of_table(table: Table) -> Iterable[list[Row]]:
+    """Rows that share an id are a list. Without ids, a blank row ends one."""
+    lists = defaultdict(list)
+    ids = [at for at in table.find(_LIST_ID) if len(set(table.values(at))) < len(table.sample)]
+    list_id: object = None
+    last = Row(0, ())
+    for row in table.rows():
+        if ids:
+            list_id = row.cells[ids[0]].strip() or list_id
+        elif row.line > last.line + 1 + "".join(last.cells).count("\n"):
+            list_id = row.line
+        lists[list_id].append(last := row)
+    return lists.values()
+
+
+def _as_lines(table: Table, rows: Iterable[Row]) -> str:
+    """Each row as its score, a tab and its text."""
+    text, scores, lines = table.find(_TEXT)[0], table.find(_SCORE), []
+    for row in rows:
+        if row.problem:
+            raise InputError(f"Line {row.line} cannot be read: {row.problem}.")
+        score = row.cells[scores[0]].strip() if scores else "0"
+        lines.append(f"{score}\t{' '.join(row.cells[text].split())}\n")
+    return "".join(lines)
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -83,8 +136,9 @@ def _is_json(text: str) -> bool:
 def _from_lines(text: str) -> list[Offer]:
     if re.match(r'\s*(?:[\[{]\s*\n|\[\s*(?:\{\s*)?")', text):
         raise InputError("Write JSON as one object a line, each with one list of candidates.")
-    rows = _under_header([line for line in text.splitlines() if line.strip()])
-    lines = [row.strip() for row in rows]
+    if table := _table(text):
+        text = _as_lines(table, table.rows())
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
     matches = [_scored(line) for line in lines]
     if all(matches):
         return [Offer(match["text"].strip(), _number(match["score"])) for match in matches if match]
@@ -96,38 +150,9 @@ def _from_lines(text: str) -> list[Offer]:
     return [Offer(line) for line in lines]
 
 
-def _header(line: str) -> tuple[str, int, list[int]] | None:
-    """Its separator, its number of cells, and the places of the score and the text."""
-    for separator in "\t,;":
-        names = [cell.strip(' "').lower() for cell in line.split(separator)]
-        places = [
-            [place for place, name in enumerate(names) if re.fullmatch(column, name)]
-            for column in _COLUMNS
-        ]
-        if all(places):
-            return separator, len(names), [each[0] for each in places]
-    return None
-
-
-def _under_header(lines: list[str]) -> list[str]:
-    """Each row of a table as its score, a tab and its text. Other lines stay as they are."""
-    for place, line in enumerate(lines):
-        if header := _header(line):
-            return [_row(each, *header) for each in lines[place + 1 :] if each.strip(",;")]
-    return lines
-
-
-def _row(line: str, separator: str, width: int, places: list[int]) -> str:
-    check_length(line)
-    cells = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    if not max(places) < len(cells) <= width:
-        raise InputError(f"“{line[:60]}” has {len(cells)} cells, but the header has {width}.")
-    return "\t".join(cells[place] for place in places)
-
-
 def _scored(line: str) -> re.Match[str] | None:
     line = _unquoted(line.strip())
-    return next(filter(None, (form.fullmatch(line) for form in _SCORED)), None)
+    return next(filter(None, (form.fullmatch(line) for form in _SCORED_LINES)), None)
 
 
 def _unquoted(line: str) -> str:

@@ -14,10 +14,11 @@ from incparse.errors import InputError
 from incparse.locations import home
 from incparse.measures.request import MAX_SPILLOVER, SPILLOVER_COLUMNS, Request, Unit
 from incparse.search.widths import WIDE
-from incparse.tables.stimuli import ColumnNeededError, SheetNeededError, read_stimuli
-from incparse.tables.stimulus import Layout, Part, Stimuli, Stimulus
+from incparse.tables.layout import Layout
+from incparse.tables.stimuli import read_stimuli
+from incparse.tables.stimulus import Part, Stimuli, Stimulus
 from incparse.text.tokenized import sentence_from_text
-from incparse.ui.page import is_local, plain, remembered
+from incparse.ui.page import is_local, remembered
 from incparse.ui.serving.turns import check_served, progress, turn
 from incparse.ui.widgets.models import affordable_beam, load_parser
 from incparse.ui.widgets.uploads import uploaded_file
@@ -38,6 +39,7 @@ _COMMAND = "For any number, run incparse measure FILE -o measures.csv"
 class Source(NamedTuple):
     name: str
     content: bytes
+    upload_id: str = ""  # "" for the text box
 
 
 @dataclass(frozen=True)
@@ -45,14 +47,11 @@ class Results:
     model: str
     request: Request
     sentences: list[SentenceRows]
+    rows: list[list[Value]]  # in the order of the user's file
     table: pd.DataFrame  # as it is downloaded
     ours: pd.DataFrame  # our columns, under our names
     theirs: pd.DataFrame  # the user's
     notes: list[str]
-
-    @property
-    def rows(self) -> list[list[Value]]:
-        return [row for sentence in self.sentences for row in sentence.rows]
 
     @property
     def measures(self) -> list[str]:
@@ -62,7 +61,7 @@ class Results:
 
 
 def word_limit(request: Request) -> int:
-    """A beam above the default leaves time for fewer words."""
+    """The page takes fewer words if the beam is wider than the default."""
     work = max(WIDE, request.beam + (request.check_beam or 0))
     return (20_000 if is_local() else 3_000) * WIDE // work
 
@@ -72,11 +71,12 @@ def choose_source() -> Source:
     upload = uploaded_file(
         "A stimulus file",
         SERVED_STIMULI_MB,
-        help="Text with a sentence a line; CSV, TSV or xlsx with a sentence or a word a row; or a "
-        "SyntaxGym suite. A bar (|) in a sentence starts a new region.",
+        help="Text with a sentence a line; CSV, TSV or xlsx with a sentence, a region or a word a "
+        "row; the items of Linger, Ibex or A-maze; or a SyntaxGym suite. A bar (|) in a sentence "
+        "starts a new region.",
     )
     if upload:
-        return Source(upload.name, upload.getvalue())
+        return Source(upload.name, upload.getvalue(), upload.file_id)
     example = (EXAMPLES / "example.csv").read_text("utf-8")
     text = st.text_area(
         "Or type sentences, or paste a table",
@@ -115,40 +115,7 @@ def choose_request(beam: int) -> tuple[Request, bool]:
     return Request(beam, by, spillover, tuple(spilled), entropy, check_beam), running_text
 
 
-def choose_layout(source: Source, running_text: bool) -> Layout:
-    """Ask for what the file does not show. The page ends here until it is answered."""
-    layout = Layout(running_text=running_text)
-    try:
-        try:
-            stimuli = _stimuli(source, layout)
-        except SheetNeededError as error:
-            layout = replace(layout, sheet=st.selectbox("Sheet", error.sheets))
-            stimuli = _stimuli(source, layout)
-    except ColumnNeededError as error:
-        st.info("Say which columns hold the sentences, or which holds a word a row.")
-        layout = _choose_columns(layout, [*dict.fromkeys([*error.candidates, *error.columns])])
-        if not layout.columns and not layout.word_column:
-            st.stop()
-        return layout
-    if not stimuli.notes:
-        return layout
-    with st.expander(f"Read as: {plain('; '.join(stimuli.notes))}", type="compact"):
-        return _choose_columns(layout, stimuli.columns)
-
-
-def _choose_columns(layout: Layout, columns: Sequence[str]) -> Layout:
-    first, second, third = st.columns(3)
-    sentences = first.multiselect("Sentence columns", columns)
-    word = second.selectbox(
-        "Or a column with a word a row", columns, None, disabled=bool(sentences)
-    )
-    if sentences or not word:
-        return replace(layout, columns=tuple(sentences))
-    groups = third.multiselect("Columns that identify a sentence", columns)
-    return replace(layout, word_column=word, group_by=tuple(groups))
-
-
-def _stimuli(source: Source, layout: Layout) -> Stimuli:
+def stimuli_of(source: Source, layout: Layout) -> Stimuli:
     with turn():
         return read_stimuli(io.BytesIO(source.content), source.name, layout)
 
@@ -156,7 +123,7 @@ def _stimuli(source: Source, layout: Layout) -> Stimuli:
 def measure(source: Source, layout: Layout, model: str, request: Request) -> Results:
     """Each visitor's latest results are kept until the input changes."""
     key = (source, layout, model, request)
-    return remembered("measured", key, lambda: _measure(_stimuli(source, layout), model, request))
+    return remembered("measured", key, lambda: _measure(stimuli_of(source, layout), model, request))
 
 
 @turn()
@@ -209,7 +176,7 @@ def _measure(stimuli: Stimuli, model: str, request: Request) -> Results:
         for sentence in table:
             sentences.append(sentence)
             show(len(sentences))
-    rows = [row for sentence in sentences for row in sentence.rows]
+    rows = list(table.in_file_order(sentences))
     frame = frame_from_rows(table.header, table.columns, rows)
     keys = {
         name: each.key for name, each in zip(table.header, table.columns, strict=True) if each.key
@@ -218,4 +185,4 @@ def _measure(stimuli: Stimuli, model: str, request: Request) -> Results:
     if "word" not in ours:
         ours["word"] = theirs["word"]
     notes = table.notes[len(stimuli.notes) :]
-    return Results(model, request, sentences, frame, ours, theirs, notes)
+    return Results(model, request, sentences, rows, frame, ours, theirs, notes)

@@ -9,7 +9,9 @@ import streamlit as st
 from incparse.measures.columns import MEASURES
 from incparse.measures.export import write_delimited, write_workbook
 from incparse.measures.request import SENSITIVE_BITS
+from incparse.tables.stimulus import Stimulus
 from incparse.trees.brackets import tree_from_string
+from incparse.trees.labels import MAIN_CLAUSES
 from incparse.ui.measures.measuring import Results
 from incparse.ui.page import plain
 from incparse.ui.serving.turns import on_request
@@ -17,21 +19,26 @@ from incparse.ui.widgets.figures import show_tree
 from incparse.ui.widgets.links import read_link
 
 SHOWN_ROWS = 3_000
-_CLAUSES = ("S", "SQ", "SBARQ", "SINV")
 
 
 def show_warnings(results: Results) -> None:
     for note in results.notes:
         st.info(plain(note[0].upper() + note[1:] + "."))
-    bad = [each.stimulus for each in results.sentences if each.stimulus.problem]
-    if bad:
-        causes = "".join(f"\n- Line {each.line}: {plain(each.problem)}" for each in bad[:5])
-        st.warning(f"{len(bad):,} of the sentences were not measured, and keep their rows.{causes}")
+    problems = [(each.stimulus, each.stimulus.problem) for each in results.sentences]
+    _warn("were not measured, and keep their rows", problems)
+    doubts = [(each.stimulus, each.doubt) for each in results.sentences]
+    _warn("were measured as they stand, but need a check", doubts)
     if "beam_sensitive" in results.ours:
         st.info(
             f"At beam {results.request.check_beam}, {results.ours['beam_sensitive'].sum():,} of "
             f"{len(results.ours):,} rows move by over {SENSITIVE_BITS} bits: see beam_sensitive."
         )
+
+
+def _warn(what: str, causes: list[tuple[Stimulus, str]]) -> None:
+    lines = [f"\n- In {plain(each.place)}: {plain(cause)}" for each, cause in causes if cause]
+    if lines:
+        st.warning(f"{len(lines):,} of the sentences {what}.{''.join(lines[:5])}")
 
 
 def _word_links(results: Results, rows: pd.DataFrame) -> pd.Series:
@@ -96,14 +103,14 @@ def _breakdown(rows: pd.DataFrame, parse: str) -> str:
     if len(failed):
         return f"{failed.iloc[0]}, at “{rows['word'][failed.index[0]]}”"
     root = parse[1:].partition(" ")[0]
-    return "" if root in _CLAUSES else f"parsed as {root}, not as a clause"
+    return "" if root in MAIN_CLAUSES else f"parsed as {root}, not as a clause"
 
 
 def _checks(results: Results) -> pd.DataFrame:
     def words(rows: pd.DataFrame, flag: str) -> str:
         return " ".join(rows["word"][rows[flag] == 1])
 
-    groups = results.ours.groupby("sentence_id")
+    groups = results.ours.sort_values("word_index", kind="stable").groupby("sentence_id")
     return pd.DataFrame(
         {
             "sentence_id": number,

@@ -1,0 +1,49 @@
+"""What the cells of a column look like. Guesses about a table rest on these tests."""
+
+import re
+from collections.abc import Callable, Collection
+from typing import TypeVar
+
+Value = TypeVar("Value")
+
+_WHOLE_NUMBER = re.compile(r"\s*(\d{1,9})(?:[.,]0+)?\s*")
+_CLOSING_MARKS = "\"'”’)]|*/_ "
+_OPENING_MARKS = "\"'“‘([|*/_ "
+
+
+def most(test: Callable[[Value], object], values: Collection[Value]) -> bool:
+    """Whether more than half of the values pass the test."""
+    return 2 * sum(bool(test(value)) for value in values) > len(values)
+
+
+def whole_number(cell: str) -> int | None:
+    match = _WHOLE_NUMBER.fullmatch(cell)
+    return int(match[1]) if match else None
+
+
+def is_whole_number(cell: str) -> bool:
+    return whole_number(cell) is not None
+
+
+def word_count(cell: str) -> int:
+    """Region marks count as spaces. A label such as "np_long" has two words by this count."""
+    return len(re.findall(r"[^\s|*/_]+", cell))
+
+
+def starts_sentence(cell: str) -> bool:
+    return cell.lstrip(_OPENING_MARKS)[:1].isupper()
+
+
+def ends_sentence(cell: str) -> bool:
+    return cell.rstrip(_CLOSING_MARKS).endswith((".", "!", "?"))
+
+
+def looks_like_sentence(cell: str) -> bool:
+    if ends_sentence(cell):
+        return word_count(cell) > 1
+    return len(cell.replace("|", " ").split(maxsplit=3)) > 3
+
+
+def bare(word: str) -> str:
+    """For comparing words: "Didn’t," and "didn't" are both "didnt"."""
+    return "".join(filter(str.isalnum, word)).casefold()
