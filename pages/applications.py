@@ -3,8 +3,8 @@
 import streamlit as st
 
 from incparse.applications.registry import TASKS
-from incparse.ui.applications.inputs import typed_input
-from incparse.ui.applications.results import show_measured
+from incparse.ui.applications.inputs import text_box
+from incparse.ui.applications.results import show_scores
 from incparse.ui.applications.views import show_choice, show_tuples
 from incparse.ui.page import open_page, shown_errors
 from incparse.ui.widgets.links import adopt_address
@@ -17,7 +17,8 @@ with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap=
     st.markdown(
         "Something was meant, and a *channel* changed it. The best guess at the source is one that "
         "the channel could easily have turned into what we see, and that a *language model* finds "
-        "probable. The parser is one such model. A *trigram*, which recalls two words, is another.",
+        "probable. The parser is one such model. A *trigram*, which sees only the last two "
+        "words, is another.",
         width="stretch",
     )
     with st.container(width=130):
@@ -30,9 +31,9 @@ for tab, task in zip(tabs, TASKS.values(), strict=True):
     if tab.open:
         with tab:
             with shown_errors(stop=False):
-                text = typed_input(task)
-                if task.name == "extract":
+                text = text_box(task)
+                if task.lists_rows:
                     show_tuples(text, model)
                 else:
                     show_choice(task, text, model)
-            show_measured(task.name, model)
+            show_scores(task.name, model)

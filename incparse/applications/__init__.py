@@ -1,1 +1,1 @@
-"""What a parser is good for: the noisy channel, and direct uses of trees."""
+"""Applications of a parser: as the language model of a noisy channel, and for its trees."""

@@ -4,22 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from itertools import pairwise
-from typing import Any, NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple
 
-from incparse.applications.channels.sources import BEAM, Inputs, each_input
+from incparse.applications.channels.sources import BEAM, Inputs, Model, input_list
 from incparse.applications.rules.noun_phrases import Words
 from incparse.applications.rules.predicates import predications
 from incparse.errors import InputError
-from incparse.search.beam import Parse
+from incparse.models.protocols import BaseParser
 from incparse.text.tokenized import Sentence, sentence_from_text
 from incparse.trees.tree import Tree
-
-
-@runtime_checkable
-class TreeMaker(Protocol):
-    """Any parser, incremental or not."""
-
-    def k_best(self, sentences: Sequence[Sentence], beam: int) -> list[list[Parse]]: ...
 
 
 class Fact(NamedTuple):
@@ -28,11 +21,11 @@ class Fact(NamedTuple):
     subject: str
     predicate: str
     arguments: tuple[str, ...]
-    constructions: tuple[str, ...]  # those that had to be undone to find it
+    constructions: tuple[str, ...]  # such as "passive" or "control"; none in a plain clause
     agent: str  # of a passive, if the sentence names one
 
     def has_predicate(self, wanted: str) -> bool:
-        """Whether these words begin a stretch of the predicate: "writ" finds "was written by"."""
+        """Whether `wanted` starts at a word of the predicate: "writ" finds "was written by"."""
         return " " + " ".join(wanted.casefold().split()) in f" {self.predicate.casefold()}"
 
 
@@ -53,14 +46,14 @@ class Extraction(NamedTuple):
 
 def extract(
     inputs: Inputs,
-    model: object,
+    model: Model,
     *,
     beam: int = BEAM,
     predicate: str | None = None,
     tokenized: bool = False,
 ) -> list[Extraction]:
     """The tuples of each sentence, or only those whose predicate has the words `predicate`."""
-    sentences = [sentence_from_text(text, tokenized) for text in each_input(inputs)]
+    sentences = [sentence_from_text(text, tokenized) for text in input_list(inputs)]
     extractions = []
     for sentence, tree in zip(sentences, best_trees(model, sentences, beam), strict=True):
         facts = [fact for fact in facts_in(sentence, tree) if fact.has_predicate(predicate or "")]
@@ -68,11 +61,9 @@ def extract(
     return extractions
 
 
-def best_trees(parser: object, sentences: Sequence[Sentence], beam: int) -> list[Tree]:
-    if not isinstance(parser, TreeMaker):
-        raise InputError(
-            "This task needs trees, which only a parser gives. Choose default or large."
-        )
+def best_trees(parser: Model, sentences: Sequence[Sentence], beam: int) -> list[Tree]:
+    if not isinstance(parser, BaseParser):
+        raise InputError("This task needs trees, which only a parser gives.")
     return [parses[0].tree for parses in parser.k_best(sentences, beam)]
 
 
@@ -90,7 +81,7 @@ def facts_in(sentence: Sentence, tree: Tree) -> list[Fact]:
 
 
 def _spelled(words: Words, sentence: Sentence) -> str:
-    """Tokens that were typed with no space between them stay so."""
+    """The words as text. Tokens that were typed without a space between them get none."""
     tokens, parts = sentence.tokens, []
     for before, word in pairwise(("", *words)):
         if isinstance(word, str):

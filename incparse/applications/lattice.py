@@ -1,27 +1,33 @@
-"""The sources that a channel allows for one observation, and what a decoder makes of them."""
+"""A lattice holds the sources that a channel allows for one input. A Result ranks the best."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-TRY, BACK = "( ", " )"  # tokens that no word can be
+from incparse.models.calibration import Weights as Weights
+
+# These two tokens enclose a false start. No real token contains a space.
+TRY, BACK = "( ", " )"
 
 
 class Arc(NamedTuple):
-    """A stretch of a source. END among its tokens closes one sentence and starts another.
+    """A part of a source. An END among its tokens closes one sentence and starts another.
 
-    Tokens between TRY and BACK are a false start: they are read and paid for, then forgotten.
+    Tokens between TRY and BACK are a false start: their probability counts, but the
+    language model then continues from the token before TRY.
     """
 
     target: int  # a later node
     tokens: tuple[str, ...]  # what the language model reads; none for a deletion
     channel: float  # the channel's log score
     text: str  # what the arc adds to the output, with its spacing
-    units: int = 0  # how many times it earns Weights.bonus: its words or marks, as the task likes
-    rarity: float = 0.0  # its words' surprisal out of context, which Weights.rarity gives back
+    units: int = 0  # multiplies Weights.bonus; the task counts its words or its added marks
+    rarity: float = 0.0  # multiplies Weights.rarity; the unigram surprisal of its words
 
 
 class Lattice(NamedTuple):
-    """Arcs by the node that they leave. Every path from node 0 to node len(arcs) is a source."""
+    """arcs[n] are the arcs that leave node n. Every path from node 0 to node len(arcs) is a
+    source.
+    """
 
     observed: str
     arcs: Sequence[Sequence[Arc]]
@@ -30,24 +36,9 @@ class Lattice(NamedTuple):
 def lattice_from_candidates(
     observed: str, candidates: Iterable[tuple[str, Sequence[str], float]]
 ) -> Lattice:
-    """Each as its text, its tokens and its channel score. Every token earns the bonus."""
+    """A candidate is its text, its tokens and its channel score. Each token is one unit."""
     arcs = [Arc(1, tuple(tokens), score, text, len(tokens)) for text, tokens, score in candidates]
     return Lattice(observed, [arcs])
-
-
-class Weights(NamedTuple):
-    """A source's score is channel + language · log P(source) + bonus · units + rarity · its rarity.
-
-    The last two make up for a language model's liking for few words and for common ones.
-    """
-
-    language: float = 1.0
-    bonus: float = 0.0
-    rarity: float = 0.0
-
-    def score(self, candidate: "Candidate") -> float:
-        extras = self.bonus * candidate.units + self.rarity * candidate.rarity
-        return candidate.channel + self.language * candidate.language + extras
 
 
 class Candidate(NamedTuple):

@@ -7,21 +7,30 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 if TYPE_CHECKING:
     from incparse.applications.channels.sources import Inputs, Model
+    from incparse.models.protocols import BaseParser
 
 
 class Task(NamedTuple):
-    name: str  # also that of its module, and of the function there
+    name: str  # also the name of its module, and of the function there
     summary: str
     example: str
     takes_lists: bool = False  # whether an input is several candidates, one a line
     lists_rows: bool = False  # whether a result is any number of rows, rather than one text
     options: tuple[str, ...] = ()  # keywords that only this task takes
+    has_weights: bool = True  # whether a calibration has weights for it
 
     def run(self, inputs: Inputs, model: Model, **options: Any) -> list[Any]:
-        """One result an input, each with `text` and `as_json()`."""
+        """Return one result for each input, each with `text` and `as_json()`."""
         function = getattr(import_module(f"incparse.applications.{self.name}"), self.name)
         results: list[Any] = function(inputs, model, **options)
         return results
+
+    def run_baseline(self, inputs: Inputs, parser: BaseParser, **options: Any) -> list[Any]:
+        """Run with the shipped trigram as the language model. `parser` gives any trees needed."""
+        from incparse.language.trigram_files import shipped_trigram
+
+        trees = {"parser": parser} if "parser" in self.options else {}
+        return self.run(inputs, shipped_trigram(), **options, **trees)
 
 
 TASKS = {
@@ -53,6 +62,7 @@ TASKS = {
             "Shortens a sentence by dropping constituents",
             "The old man who lived by the sea sold his small boat on Monday.",
             options=("length", "parser"),
+            has_weights=False,
         ),
         Task(
             "commas",
@@ -70,6 +80,7 @@ TASKS = {
             "The report, which was written by students, persuaded the council to close the road.",
             lists_rows=True,
             options=("predicate",),
+            has_weights=False,
         ),
     )
 }

@@ -1,4 +1,4 @@
-"""Rescore a recogniser's hypotheses. Its own score stands for the channel."""
+"""Rescore a recogniser's hypotheses. The recogniser's own score is the channel's score."""
 
 from collections.abc import Sequence
 from difflib import SequenceMatcher
@@ -8,7 +8,7 @@ from incparse.applications.channels.lists import MOST_CANDIDATES, Offer, offers_
 from incparse.applications.channels.marks import (
     MARKS,
     STOPS,
-    Guess,
+    Prediction,
     is_spoken,
     mark_tagger,
     recased,
@@ -18,7 +18,7 @@ from incparse.applications.channels.sources import (
     Inputs,
     Model,
     decode_task,
-    each_input,
+    input_list,
     rarity,
 )
 from incparse.applications.lattice import Arc, Lattice, Result, Weights
@@ -30,7 +30,7 @@ def speech(
 ) -> list[Result]:
     """Each input is one utterance's hypotheses, in a form that `offers_from_text` reads."""
     return decode_task(
-        "speech", lattices(each_input(inputs)), model, beam, weights, MOST_CANDIDATES
+        "speech", lattices(input_list(inputs)), model, beam, weights, MOST_CANDIDATES
     )
 
 
@@ -43,31 +43,39 @@ def _lattice(observed: str, offers: list[Offer]) -> Lattice:
         [token.text.lower() for token in tokenize(offer.text) if is_spoken(token.text)]
         for offer in offers
     ]
-    heard = list(zip(spoken, mark_tagger().guess(spoken, bare=True), strict=True))
-    favourite = heard[offers.index(max(offers, key=attrgetter("score")))]
+    tagged = list(zip(spoken, mark_tagger().predict(spoken, bare=True), strict=True))
+    first_best = tagged[offers.index(max(offers, key=attrgetter("score")))]
     arcs = [
-        Arc(1, _written(words, guess, *favourite), it.score, it.text, len(words), rarity(words))
-        for it, (words, guess) in zip(offers, heard, strict=True)
+        Arc(
+            1,
+            _punctuated(words, prediction, *first_best),
+            it.score,
+            it.text,
+            len(words),
+            rarity(words),
+        )
+        for it, (words, prediction) in zip(offers, tagged, strict=True)
     ]
     return Lattice(observed, [arcs])
 
 
-def _written(words: list[str], own: Guess, favourite: list[str], guess: Guess) -> tuple[str, ...]:
-    """With the capitals and marks that language models are used to.
+def _punctuated(
+    words: list[str], own: Prediction, first_best: list[str], shared: Prediction
+) -> tuple[str, ...]:
+    """A hypothesis with capitals and punctuation, like the text that language models learn from.
 
-    As far as it can, a hypothesis takes those guessed for the recogniser's favourite, so that only
-    its words tell it apart.
+    Where it can, it takes those predicted for the recogniser's first-best hypothesis (`shared`), so
+    that hypotheses differ only in their words.
     """
-    casings, pauses = own.casings.copy(), set()
-    for kind, start, end, own_start, own_end in SequenceMatcher(
-        None, favourite, words
-    ).get_opcodes():
+    casings, commas = own.casings.copy(), set()
+    alignment = SequenceMatcher(None, first_best, words).get_opcodes()
+    for kind, start, end, own_start, own_end in alignment:
         if kind == "equal":
-            casings[own_start:own_end] = guess.casings[start:end]
-        aligned = zip(range(own_start, own_end), guess.marks[start:end], strict=False)
-        pauses |= {place for place, scores in aligned if place and scores.argmax()}
+            casings[own_start:own_end] = shared.casings[start:end]
+        aligned = zip(range(own_start, own_end), shared.marks[start:end], strict=False)
+        commas |= {place for place, scores in aligned if place and scores.argmax()}
     tokens = []
     for place, word in enumerate(words):
-        tokens += [","] * (place in pauses)
+        tokens += [","] * (place in commas)
         tokens.append(recased(word, casings[place], opens_sentence=not place))
-    return (*tokens, max(STOPS, key=lambda stop: guess.marks[-1, MARKS.index(stop)]))
+    return (*tokens, max(STOPS, key=lambda stop: shared.marks[-1, MARKS.index(stop)]))

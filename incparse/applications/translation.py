@@ -1,7 +1,7 @@
 """Pick among translations.
 
-The original is not at hand, so the other candidates stand in for it: the channel prefers a
-candidate that says what they say.
+The original is not given, so the channel compares each candidate with the others. It prefers the
+candidate that shares most with them, as in minimum Bayes risk decoding.
 """
 
 from collections import Counter
@@ -14,21 +14,21 @@ from incparse.applications.channels.sources import (
     Inputs,
     Model,
     decode_task,
-    each_input,
+    input_list,
     rarity,
     source_tokens,
 )
 from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.text.tokens import plain_form
 
-Grams = Counter[str | tuple[str, str]]
+NGrams = Counter[str | tuple[str, str]]
 
 
 def translation(
     inputs: Inputs, model: Model, *, beam: int = BEAM, weights: Weights | None = None
 ) -> list[Result]:
     """Each input is one text's translations, in a form that `offers_from_text` reads."""
-    found = lattices(each_input(inputs))
+    found = lattices(input_list(inputs))
     return decode_task("translation", found, model, beam, weights, MOST_CANDIDATES)
 
 
@@ -38,20 +38,22 @@ def lattices(texts: Sequence[str]) -> list[Lattice]:
 
 def _lattice(observed: str, offers: list[Offer]) -> Lattice:
     sources = [source_tokens(offer.text) for offer in offers]
-    grams = [_grams(tokens) for tokens in sources]
+    ngrams = [_ngrams(tokens) for tokens in sources]
     arcs = [
-        Arc(1, tokens, offer.score - _distance(own, grams), offer.text, len(tokens), rarity(tokens))
-        for offer, tokens, own in zip(offers, sources, grams, strict=True)
+        Arc(
+            1, tokens, offer.score - _distance(own, ngrams), offer.text, len(tokens), rarity(tokens)
+        )
+        for offer, tokens, own in zip(offers, sources, ngrams, strict=True)
     ]
     return Lattice(observed, [arcs])
 
 
-def _grams(tokens: Sequence[str]) -> Grams:
+def _ngrams(tokens: Sequence[str]) -> NGrams:
     words = [plain_form(token).lower() for token in tokens]
     return Counter([*words, *pairwise(words)])
 
 
-def _distance(own: Grams, everyone: list[Grams]) -> float:
-    """How many words and pairs of words it adds to or drops from another, on average."""
-    shared = sum((own & other).total() for other in everyone) / len(everyone)
-    return own.total() + sum(other.total() for other in everyone) / len(everyone) - 2 * shared
+def _distance(own: NGrams, candidates: list[NGrams]) -> float:
+    """The mean number of unigrams and bigrams by which one candidate differs from each."""
+    shared = sum((own & other).total() for other in candidates) / len(candidates)
+    return own.total() + sum(other.total() for other in candidates) / len(candidates) - 2 * shared

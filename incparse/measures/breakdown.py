@@ -16,8 +16,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from incparse.locations import home
-from incparse.models.calibration import Thresholds, read_calibration
+from incparse.models.calibration import Thresholds
 from incparse.trees.heads import waiting_subject
 from incparse.trees.labels import FINITE_VERBS
 from incparse.trees.tree import Tree
@@ -35,9 +34,6 @@ class Strain(NamedTuple):
 
 def breakdown(timeline: Timeline, thresholds: Thresholds) -> int | None:
     """The index in `timeline.moments` of the first breakdown, if there is one."""
-    if isinstance(thresholds, str):  # some callers still name a kind of model
-        folder = home() / "assets" / "models" / thresholds
-        thresholds = read_calibration(folder / "calibration.json").breakdown
     return first_over(strains(timeline), thresholds)
 
 

@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import incparse
 from incparse.applications.boundaries import MOST_WORDS, boundaries
-from incparse.applications.calibration.tuning import results_for, weights_for
+from incparse.applications.calibration.scores import baseline_files, read_scores, scores_of
+from incparse.applications.calibration.weights import weights_for
 from incparse.applications.channels.lists import Offer, lists_from_lines, offers_from_text
 from incparse.applications.commas import commas
 from incparse.applications.disfluency import disfluency
@@ -18,6 +19,7 @@ from incparse.applications.registry import TASKS
 from incparse.applications.speech import speech
 from incparse.applications.translation import translation
 from incparse.language.trigram_files import shipped_trigram
+from incparse.models.calibration import APPLICATION_SCORES
 
 CHANNEL_TASKS = ("speech", "translation", "disfluency", "commas", "boundaries")
 PIECES = ["the", "The", "dog", "I", "mean", "uh", "no", "don't", "U.S.", "1,000", "naïve", "犬"]
@@ -167,9 +169,11 @@ def test_input_past_the_limit_is_refused(name):
 
 @pytest.mark.parametrize("name", CHANNEL_TASKS)
 def test_the_parser_and_its_baseline_have_tuned_weights_and_results(name):
-    models = {"default", "trigram"}
+    models = incparse.load(), shipped_trigram()
     assert Weights() not in {weights_for(name, model) for model in models}
-    assert any(models <= row["scores"].keys() for row in results_for(name))
+    scores = read_scores([models[0].folder / APPLICATION_SCORES, *baseline_files()])
+    assert all("trigram" in each for each in scores_of("default", name, scores).values())
+    assert scores_of("default", name, scores)
 
 
 @pytest.mark.parametrize(

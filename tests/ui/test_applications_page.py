@@ -2,10 +2,10 @@ import pytest
 from playwright.sync_api import expect
 
 import incparse
-from incparse.applications.calibration.tuning import results_for
-from incparse.applications.calibration.verdicts import doubts, rows_with
+from incparse.applications.calibration import scores
 from incparse.applications.registry import TASKS
 from incparse.language.trigram_files import shipped_trigram
+from incparse.models.calibration import APPLICATION_SCORES
 from tests.ui.controls import choose
 from tests.ui.serving import settle
 
@@ -49,7 +49,9 @@ def test_each_tab_shows_what_the_function_gives(visit, name):
     winner = result.winner
     assert shown == pytest.approx([winner.channel, winner.language, winner.score], abs=0.01)
     expect(page.locator("svg text", has_text=winner.sentences[0][1]).first).to_be_visible()
-    behind = any(it.behind for it in doubts("default", rows_with("default", results_for(name))))
+    stored = scores.read_scores([parser.folder / APPLICATION_SCORES, *scores.baseline_files()])
+    own = scores.scores_of("default", name, stored)
+    behind = any(each.behind for each in scores.unbeaten_baselines("default", own))
     expect(page.get_by_text("does not beat the baseline")).to_have_count(int(behind))
 
 

@@ -1,1 +1,1 @@
-"""Each task's tuned weights and measured results."""
+"""The weights that were tuned for each model and task, and the test scores that they gave."""

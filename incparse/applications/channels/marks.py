@@ -1,7 +1,8 @@
 """The channel of `commas`, `boundaries` and `speech`: where marks and capitals were deleted.
 
-A small two-way LSTM guesses the mark before each token, and the token's capitals. It reads either
-a sentence that lacks only its commas, or a *bare* transcript: lower-case words and nothing else.
+A small bidirectional LSTM predicts the punctuation mark before each token, and the token's casing.
+It reads either a sentence that lacks only its commas, or a *bare* transcript, which has lower-case
+words and nothing else.
 """
 
 from collections.abc import Sequence
@@ -15,21 +16,23 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_sequence, unpack_sequence
 
-from incparse.applications.calibration.tuning import assets
+from incparse.applications.calibration.weights import application_assets
+from incparse.applications.channels.sources import is_word
 from incparse.models.generative.forms import Casing, as_bytes, describe
 
+MARK_TAGGER = "marks.npz"
 STOPS = (".", "?")
 MARKS = ("", ",", *STOPS)
-EDGE = " "  # a token that no word can be; it stands on both sides of the text
+EDGE = " "  # the token before and after the text; no real token contains a space
 FORM_WIDTH = 64
-_CLUE_BUCKETS, _CLUE_WIDTH, _MEMORY = 2048, 32, 160
-_LEVELS_A_DEVIATION = 9  # of a stored row of weights
+_FEATURE_BUCKETS, _FEATURE_WIDTH, _LSTM_WIDTH = 2048, 32, 160
+_LEVELS_PER_DEVIATION = 9  # stored weights are rounded to a ninth of their row's root mean square
 _SIGNS = frozenset("$%&£€")  # spoken as words
 
 
-class Guess(NamedTuple):
+class Prediction(NamedTuple):
     marks: np.ndarray  # log probabilities of MARKS before each token, and after the last
-    casings: np.ndarray  # of each token, were it inside a sentence
+    casings: np.ndarray  # of each token, supposing that it does not start a sentence
 
 
 class MarkTagger(nn.Module):
@@ -38,21 +41,21 @@ class MarkTagger(nn.Module):
         super().__init__()
         self.numbers = {form: number for number, form in enumerate(forms)}
         self.forms = nn.Embedding(len(forms), FORM_WIDTH)
-        self.clues = nn.Embedding(_CLUE_BUCKETS, _CLUE_WIDTH)
-        self.lstm = nn.LSTM(FORM_WIDTH + _CLUE_WIDTH, _MEMORY, 2, bidirectional=True)
-        self.output = nn.Linear(2 * _MEMORY, len(MARKS) + len(Casing))
+        self.clues = nn.Embedding(_FEATURE_BUCKETS, _FEATURE_WIDTH)  # spelling features
+        self.lstm = nn.LSTM(FORM_WIDTH + _FEATURE_WIDTH, _LSTM_WIDTH, 2, bidirectional=True)
+        self.output = nn.Linear(2 * _LSTM_WIDTH, len(MARKS) + len(Casing))
 
     def encode(self, token: str, bare: bool) -> list[int]:
-        """The number of its form, then those of its clues."""
+        """The index of the token's form, then the hashed features of its shape and its suffixes."""
         form, _, _, (*spelling, shape) = describe(token.lower() if bare else token)
-        clues = [crc32(as_bytes(f"{bare} {shape}")), *spelling[1:3]]
-        return [self.numbers.get(form, 0), *(clue % _CLUE_BUCKETS for clue in clues)]
+        features = [crc32(as_bytes(f"{bare} {shape}")), *spelling[1:3]]
+        return [self.numbers.get(form, 0), *(each % _FEATURE_BUCKETS for each in features)]
 
     def embed(self, codes: Tensor) -> Tensor:
         return torch.cat([self.forms(codes[..., 0]), self.clues(codes[..., 1:]).sum(-2)], dim=-1)
 
     @torch.inference_mode()
-    def guess(self, texts: Sequence[Sequence[str]], bare: bool) -> list[Guess]:
+    def predict(self, texts: Sequence[Sequence[str]], bare: bool) -> list[Prediction]:
         if not texts:
             return []
         codes = [[self.encode(token, bare) for token in (EDGE, *text, EDGE)] for text in texts]
@@ -60,7 +63,7 @@ class MarkTagger(nn.Module):
         states = unpack_sequence(self.lstm(pack_sequence(given, enforce_sorted=False))[0])
         scores = (self.output(each[1:]).split(len(MARKS), dim=1) for each in states)
         return [
-            Guess(marks.log_softmax(1).double().numpy(), casings[:-1].argmax(1).numpy())
+            Prediction(marks.log_softmax(1).double().numpy(), casings[:-1].argmax(1).numpy())
             for marks, casings in scores
         ]
 
@@ -70,7 +73,7 @@ class MarkTagger(nn.Module):
         for name, weights in self.state_dict().items():
             values = weights.numpy()
             spread = np.sqrt((values**2).mean(-1, keepdims=True))
-            scale = (spread / _LEVELS_A_DEVIATION).astype(np.float16)
+            scale = (spread / _LEVELS_PER_DEVIATION).astype(np.float16)
             arrays[name] = np.rint(values / scale).clip(-127, 127).astype(np.int8)
             arrays[f"{name}.scale"] = scale
         np.savez_compressed(file, allow_pickle=False, **arrays)
@@ -78,7 +81,7 @@ class MarkTagger(nn.Module):
 
 @cache
 def mark_tagger() -> MarkTagger:
-    with np.load(assets() / "marks.npz") as arrays:
+    with np.load(application_assets() / MARK_TAGGER) as arrays:
         tagger = MarkTagger(arrays["spellings"].tobytes().decode().split("\n"))
         weights = {
             name: torch.from_numpy(arrays[name] * arrays[f"{name}.scale"].astype(np.float32))
@@ -89,8 +92,8 @@ def mark_tagger() -> MarkTagger:
 
 
 def is_spoken(token: str) -> bool:
-    """Whether a transcript would keep it."""
-    return token in _SIGNS or any(character.isalnum() for character in token)
+    """Whether a transcript would keep the token."""
+    return token in _SIGNS or is_word(token)
 
 
 def recased(token: str, casing: int, opens_sentence: bool = False) -> str:

@@ -1,10 +1,11 @@
-"""The channel of `disfluency`: how likely a stretch of words is to be a slip and its editing terms.
+"""The channel of `disfluency`: how likely it is that some words are a disfluency.
 
     a flight   to Boston,   uh, I mean   to Denver
                reparandum   interregnum  repair
 
-The model is log-linear. It knows editing terms, and that a repair tends to copy its reparandum.
-Whether what remains is English is left to the language model.
+The model is log-linear. It knows the editing terms of an interregnum, and that a repair tends to
+copy its reparandum. The language model decides whether the remaining words are good English. The
+features' names are the keys of the stored weights. In them, a "slip" is a reparandum.
 """
 
 import json
@@ -13,10 +14,12 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from incparse.applications.calibration.tuning import assets
+from incparse.applications.calibration.weights import application_assets
 from incparse.text.abbreviations import word_set
 
-LONGEST, LONGEST_UNMARKED = 30, 6  # words deleted at once, with and without a cue
+REPAIRS = "repairs.json"
+# The most words in one deletion: with an editing term or a repeated first word, and without.
+LONGEST, LONGEST_UNMARKED = 30, 6
 _LONGEST_REPAIR = 7
 _WORD = re.compile(r"[$£€#@]?\w+(?:(?:['’&./:-]|,(?=\d{3}))\w+)*%?")
 _FILLERS = {"uh": "u+h+|a+h+|e+h+", "um": "u+h*m+|e+r+m+|h+m+|m{2,}", "er": "e+r+", "oh": "o+h+"}
@@ -48,7 +51,7 @@ _KINDS = {  # a repair often swaps one word of a kind for another
 }
 
 
-class Stretch(NamedTuple):
+class Deletion(NamedTuple):
     """Words from `start` to `end` are deleted. Those from `middle` on are editing terms."""
 
     start: int
@@ -57,6 +60,8 @@ class Stretch(NamedTuple):
 
 
 class Utterance:
+    """A text as words and gaps. gaps[n] is the text before words[n]; one more gap ends it."""
+
     def __init__(self, text: str) -> None:
         matches = list(_WORD.finditer(text))
         edges = [0, *(edge for match in matches for edge in match.span()), len(text)]
@@ -70,8 +75,8 @@ class Utterance:
         pairs = zip(self.gaps[start:end], self.words[start:end], strict=True)
         return "".join([part for pair in pairs for part in pair][not before :])
 
-    def stretches(self) -> Iterator[Stretch]:
-        """All that could be deleted. Something always remains."""
+    def deletions(self) -> Iterator[Deletion]:
+        """Every run of words that could be a disfluency. None covers the whole utterance."""
         forms = self.forms
         for end in range(1, len(forms) + 1):
             terms = self._terms_before(end)
@@ -80,10 +85,10 @@ class Utterance:
                 cued = middle < end or forms[start : start + 1] == forms[end : end + 1]
                 paused = _pause(self.gaps[end]) or set(forms[end : end + 1]) & {*forms[start:end]}
                 if cued or (paused and end - start <= LONGEST_UNMARKED):
-                    yield Stretch(start, middle, end)
+                    yield Deletion(start, middle, end)
 
-    def features(self, stretch: Stretch) -> list[str]:
-        start, middle, end = stretch
+    def features(self, deletion: Deletion) -> list[str]:
+        start, middle, end = deletion
         terms, pause = self.forms[middle:end], _pause(self.gaps[end])
         shape = f"{'slip' if start < middle else 'filler'} {min(len(terms), 2)}"
         found = [shape, f"{shape} pause {pause}", f"{shape} at end {end == len(self.forms)}"]
@@ -100,43 +105,45 @@ class Utterance:
             found += [f"closes a repair {terms[-1]}", f"closes a repair after {cue}"]
         found += [f"precedes term {' '.join(term)}" for term in sorted(self._terms_at(end))]
         if start < middle:
-            found += [f"{bool(terms)} {each}" for each in self._copying(stretch)]
+            found += [f"{bool(terms)} {each}" for each in self._repair_features(deletion)]
         return found
 
     def _cue_before(self, start: int) -> str:
-        """Editing terms may stand on both sides of a repair: "Boston, no, Denver rather"."""
+        """An earlier editing term: in "Boston, no, Denver rather", two enclose the repair."""
         earlier = self.forms[max(0, start - _LONGEST_REPAIR) : max(0, start - 1)]
         return next((form for form in reversed(earlier) if (form,) in _TERMS), "")
 
-    def _copying(self, stretch: Stretch) -> Iterator[str]:
-        start, middle, end = stretch
-        slip, repair = self.forms[start:middle], self.forms[end : end + middle - start + 2]
-        same = [first == second for first, second in zip(slip, repair, strict=False)]
+    def _repair_features(self, deletion: Deletion) -> Iterator[str]:
+        """Features that compare the reparandum with the words after the deletion."""
+        start, middle, end = deletion
+        reparandum, repair = self.forms[start:middle], self.forms[end : end + middle - start + 2]
+        same = [first == second for first, second in zip(reparandum, repair, strict=False)]
         copied = [*same, False].index(False)
-        recurring = sum(form in repair for form in slip)
-        length = min(len(slip), 4 + len(slip) // 4)
+        recurring = sum(form in repair for form in reparandum)
+        length = min(len(reparandum), 4 + len(reparandum) // 4)
         yield f"length {length}"
-        yield f"copied {min(copied, 3)} of {min(len(slip), 4)}"
-        yield f"recurring {4 * recurring // len(slip)} of {min(len(slip), 3)}"
-        yield f"last recurs {slip[-1] in repair} {self.kinds[middle - 1]}"
+        yield f"copied {min(copied, 3)} of {min(len(reparandum), 4)}"
+        yield f"recurring {4 * recurring // len(reparandum)} of {min(len(reparandum), 3)}"
+        yield f"last recurs {reparandum[-1] in repair} {self.kinds[middle - 1]}"
         yield f"opens {start == 0} {self.kinds[end]}"
         yield f"kinds {self.kinds[start]} {self.kinds[end]} {copied > 0}"
         before = self.kinds[start - 1] if start else "start"
         yield f"cuts {before} {self.kinds[start]} {copied > 0}"
         yield f"joins {before} {self.kinds[end]}"
-        yield f"breaks off at {self.kinds[middle - 1]} {copied == len(slip)}"
-        yield f"pause {_pause(self.gaps[middle])} {min(copied, 2)} {copied == len(slip)}"
+        yield f"breaks off at {self.kinds[middle - 1]} {copied == len(reparandum)}"
+        yield f"pause {_pause(self.gaps[middle])} {min(copied, 2)} {copied == len(reparandum)}"
         yield from (f"spans {_pause(gap)}" for gap in self.gaps[start + 1 : middle] if _pause(gap))
         yield f"pause before {_pause(self.gaps[start])} {_pause(self.gaps[middle])}"
-        yield from (f"holds {form}" for form in slip if (form,) in _TERMS or form == "and")
+        yield from (f"holds {form}" for form in reparandum if (form,) in _TERMS or form == "and")
         yield f"length {length} opens {start == 0} copied {min(copied, 2)}"
         if not copied and repair:
-            yield f"endings {slip[0][-2:] == repair[0][-2:]}"
-            yield f"second copied {slip[1:2] == repair[1:2]} {len(slip) > 1}"
-            yield f"last comes next {slip[-1] == repair[min(len(slip), len(repair)) - 1]}"
+            yield f"endings {reparandum[0][-2:] == repair[0][-2:]}"
+            yield f"second copied {reparandum[1:2] == repair[1:2]} {len(reparandum) > 1}"
+            aligned = repair[min(len(reparandum), len(repair)) - 1]
+            yield f"last comes next {reparandum[-1] == aligned}"
             yield f"first is earlier {repair[0] in self.forms[max(0, start - 8) : start]}"
-            yield f"first is inside {repair[0] in slip}"
-            if repair[0].startswith(slip[-1]):
+            yield f"first is inside {repair[0] in reparandum}"
+            if repair[0].startswith(reparandum[-1]):
                 yield f"fragment {_pause(self.gaps[middle])} {self.kinds[middle - 1]}"
 
     def _terms_at(self, start: int) -> set[tuple[str, ...]]:
@@ -156,13 +163,13 @@ class Utterance:
 
 @cache
 def feature_weights() -> dict[str, float]:
-    weights: dict[str, float] = json.loads((assets() / "repairs.json").read_bytes())
+    weights: dict[str, float] = json.loads((application_assets() / REPAIRS).read_bytes())
     return weights
 
 
-def log_odds(utterance: Utterance, stretch: Stretch) -> float:
+def log_odds(utterance: Utterance, deletion: Deletion) -> float:
     weights = feature_weights()
-    return sum(weights.get(feature, 0.0) for feature in utterance.features(stretch))
+    return sum(weights.get(feature, 0.0) for feature in utterance.features(deletion))
 
 
 def _form(word: str) -> str:
@@ -176,6 +183,7 @@ def _kind(word: str) -> str:
 
 
 def _pause(gap: str) -> str:
+    """The kind of punctuation in a gap: "-", ".", "," or none."""
     if gap == " ":
         return ""
     if re.search(r"[-–—…]|\.\.", gap):

@@ -1,7 +1,8 @@
 """The likeliest ways to shorten a parsed sentence to a given number of words.
 
-Each dependent is dropped with the probability that it is optional, and kept otherwise. A head goes
-only with its phrase. Words are kept or dropped as they were typed: "didn't" and "well-known" whole.
+Each dependent is dropped with the probability that it is optional, and kept otherwise. A head is
+dropped only with its whole phrase. A word is what was typed between spaces, so "didn't" and
+"well-known" are each kept or dropped whole.
 """
 
 from collections import defaultdict
@@ -10,20 +11,20 @@ from heapq import nlargest
 from math import log
 from typing import NamedTuple
 
+from incparse.applications.channels.sources import is_word
 from incparse.applications.compression.optionality import (
     COMPLEMENT,
     Dependent,
     Optionality,
     dependents,
 )
-from incparse.applications.rules.phrases import CLAUSES, PUNCTUATION, Phrase
+from incparse.applications.rules.phrases import Phrase
 from incparse.text.abbreviations import word_set
 from incparse.text.tokenized import Sentence
+from incparse.trees.labels import CONJUNCTIONS, MAIN_CLAUSES, PROPER_NOUNS, PUNCTUATION_AND_HYPHENS
 
-_DENIALS = word_set("not n't never no neither nor hardly")
-_NAMES = ("NNP", "NNPS")
-_CONJUNCTIONS = ("CC", "CONJP")
-_REPORTING = word_set(
+_NEGATIONS = word_set("not n't never no neither nor hardly")
+_REPORTING_VERBS = word_set(
     "say says said report reports reported announce announces announced tell tells told add adds "
     "added confirm confirms confirmed reveal reveals revealed state states stated declare declares "
     "declared note notes noted explain explains explained write writes wrote"
@@ -32,14 +33,14 @@ _REPORTING = word_set(
 
 class Shortening(NamedTuple):
     log_probability: float
-    kept: int  # a bit for each word, the first word lowest
+    kept: int  # bit n is set if word n is kept
 
 
 def typed_words(sentence: Sentence, tags: list[Phrase]) -> list[range]:
-    """The tokens of each word. Punctuation belongs to none, but for a hyphen inside a word."""
+    """The tokens of each word. Punctuation belongs to no word, except a hyphen inside one."""
     tokens, words = sentence.tokens, list[range]()
     for place, tag in enumerate(tags):
-        if tag.label in PUNCTUATION and not any(map(str.isalnum, tag.word)):
+        if tag.label in PUNCTUATION_AND_HYPHENS and not is_word(tag.word):
             continue
         end = words[-1].stop if words else 0
         between = sentence.text[tokens[end - 1].end : tokens[place].start]
@@ -53,11 +54,16 @@ def typed_words(sentence: Sentence, tags: list[Phrase]) -> list[range]:
 def shortenings(
     root: Phrase, words: list[range], length: int, count: int, optionality: Optionality
 ) -> list[Shortening]:
-    """The best `count` of that length; failing any, of the nearest shorter, then longer, length."""
+    """The best `count` shortenings to `length` words.
+
+    If there are none, the nearest shorter length is used, or else the nearest longer one.
+    """
     by_length: dict[int, list[Shortening]] = defaultdict(list)
     clauses = [root, *filter(None, [reported_clause(root)])]
     for clause in clauses:
-        for size, found in _within(clause, words, length, count, optionality).items():
+        for size, found in _shortenings_by_length(
+            clause, words, length, count, optionality
+        ).items():
             by_length[size] += [Shortening(score - log(len(clauses)), it) for score, it in found]
     sizes = [size for size in by_length if size] or [0]
     nearest = min(sizes, key=lambda size: (size > length, abs(size - length)))
@@ -68,28 +74,34 @@ def shortenings(
 def reported_clause(root: Phrase) -> Phrase | None:
     """What was said in "She said that ..." or "..., she said", which can stand for the whole."""
     verb = root
-    while verb.children and (lower := verb.among(["VP"])):
-        if any(child.word in _DENIALS for child in verb.children):
+    while verb.children and (lower := verb.children_labelled(["VP"])):
+        if any(child.word in _NEGATIONS for child in verb.children):
             return None
         verb = lower[0]
-    if verb is root or verb.head_word.word not in _REPORTING:
+    if verb is root or verb.head_word.word not in _REPORTING_VERBS:
         return None
-    for clause in verb.among(["SBAR", *CLAUSES]) or root.among(CLAUSES):
+    for clause in verb.children_labelled(["SBAR", *MAIN_CLAUSES]) or root.children_labelled(
+        MAIN_CLAUSES
+    ):
         if clause.label == "SBAR" and (len(clause.children) == 1 or clause.head.word == "that"):
             clause = clause.children[-1]
-        if clause.label in CLAUSES and clause.among(["NP"]) and clause.among(["VP"]):
+        if (
+            clause.label in MAIN_CLAUSES
+            and clause.children_labelled(["NP"])
+            and clause.children_labelled(["VP"])
+        ):
             return clause
     return None
 
 
-def _within(
+def _shortenings_by_length(
     clause: Phrase, words: list[range], length: int, count: int, optionality: Optionality
 ) -> dict[int, list[tuple[float, int]]]:
-    """Word by word, the best scores and their kept words, for each number of words kept."""
+    """The best shortenings of one clause, by their number of words. A Viterbi search over words."""
     word_of = {token: number for number, word in enumerate(words) for token in word}
 
     def covered(start: int, end: int) -> range:
-        """Empty if there is no word, or a word would be cut."""
+        """The words of these tokens. It is empty if they hold no word, or only part of one."""
         inside = [word_of[token] for token in range(start, end) if token in word_of]
         whole = inside and words[inside[0]].start >= start and words[inside[-1]].stop <= end
         return range(inside[0], inside[-1] + 1) if whole else range(0)
@@ -116,15 +128,15 @@ def _within(
 
 
 def _droppable(clause: Phrase) -> Iterator[tuple[Dependent, int, int]]:
-    """With the tokens that go: a conjunct takes its conjunction along."""
+    """Each optional dependent, with the tokens dropped. A conjunct takes its conjunction along."""
     quotation = reported_clause(clause)
     for dependent in dependents(clause):
         phrase = dependent.phrase
         if phrase is quotation or _is_needed(dependent):
             continue
         follows = phrase.start > dependent.head.start
-        link = (phrase.before() if follows else phrase.after())[0]
-        ends = [phrase, link] if link.label in _CONJUNCTIONS else [phrase]
+        neighbour = (phrase.before() if follows else phrase.after())[0]
+        ends = [phrase, neighbour] if neighbour.label in CONJUNCTIONS else [phrase]
         yield dependent, min(each.start for each in ends), max(each.end for each in ends)
 
 
@@ -132,13 +144,17 @@ def _is_needed(dependent: Dependent) -> bool:
     """Subjects, objects of prepositions, negation, particles, determiners, parts of names."""
     phrase, parent = dependent.phrase, dependent.phrase.parent
     assert parent is not None
-    following = [it.label for it in phrase.after() if it.label not in (*PUNCTUATION, "ADVP", "PRN")]
+    following = [
+        it.label
+        for it in phrase.after()
+        if it.label not in (*PUNCTUATION_AND_HYPHENS, "ADVP", "PRN")
+    ]
     return (
-        (parent.label in CLAUSES and phrase.label == "NP" and following[:1] in (["VP"], []))
+        (parent.label in MAIN_CLAUSES and phrase.label == "NP" and following[:1] in (["VP"], []))
         or (dependent.slot == COMPLEMENT and (parent.label != "VP" or phrase.label == "VP"))
-        or (phrase.end - phrase.start == 1 and phrase.head_word.word in _DENIALS)
-        or (phrase.label in _CONJUNCTIONS and phrase.place > 0)
+        or (phrase.end - phrase.start == 1 and phrase.head_word.word in _NEGATIONS)
+        or (phrase.label in CONJUNCTIONS and phrase.place > 0)
         or phrase.label in ("PRT", "DT", "PRP$", "WP$")
         or parent.label == "QP"
-        or (phrase.label in _NAMES and dependent.head.label in _NAMES)
+        or (phrase.label in PROPER_NOUNS and dependent.head.label in PROPER_NOUNS)
     )

@@ -1,4 +1,4 @@
-"""How optional a constituent is: how often, in a treebank, its head word does without one.
+"""How optional a constituent is: how often, in a treebank, its head word has none like it.
 
 "Sued" nearly always has a complement and seldom a phrase with "on", so in "sued him on Monday"
 the second is the one to drop. A rare word is judged mostly by its tag.
@@ -13,15 +13,22 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from incparse.applications.calibration.tuning import assets
-from incparse.applications.rules.phrases import PUNCTUATION, Phrase, phrase_from_tree
+from incparse.applications.calibration.weights import application_assets
+from incparse.applications.rules.phrases import Phrase, phrase_from_tree
+from incparse.trees.labels import (
+    HEADED_BY_FUNCTION_WORD,
+    PREPOSITIONS,
+    PUNCTUATION_AND_HYPHENS,
+    SEPARATORS,
+)
 from incparse.trees.tree import Tree
 
+OPTIONALITY = "optionality.json.gz"
 COMPLEMENT = "complement"
 _USES = ""  # the slot under which all uses of a head are counted
-_PRIOR_USES = 5  # what the tag's habits count for, beside the word's own
-_CERTAINTY = 0.99
-_TAKE_COMPLEMENTS = ("VP", "PP", "SBAR", "WHPP")
+_PRIOR_USES = 5  # smoothing: the tag's average counts as this many uses of the word
+_MOST_CERTAIN = 0.99
+_TAKE_COMPLEMENTS = HEADED_BY_FUNCTION_WORD | {"VP"}
 _NO_COMPLEMENTS = ("ADVP", "RB", "PRT", "PRN")
 
 
@@ -42,7 +49,7 @@ def dependents(root: Phrase) -> Iterator[Dependent]:
         heads[node] = heads[head]
         wants_complement = node.label in _TAKE_COMPLEMENTS and head.label != node.label
         for child in node.children:
-            if child is head or child.label in PUNCTUATION:
+            if child is head or child.label in PUNCTUATION_AND_HYPHENS:
                 continue
             follows = child.place > head.place
             if wants_complement and follows and child.label not in _NO_COMPLEMENTS:
@@ -53,10 +60,10 @@ def dependents(root: Phrase) -> Iterator[Dependent]:
 
 
 def _slot(parent: Phrase, child: Phrase, follows: bool, its_head: Phrase) -> str:
-    """Such as "VP > PP on", or "NP > , NP" for an apposition."""
-    inwards = parent.children[child.place + (-1 if follows else 1)]
-    comma = [","] if inwards.label in (",", ":") else []
-    marker = [its_head.word] if its_head.label in ("IN", "TO") else []
+    """A name for the kind of dependent, such as "VP > PP on", or "NP > , NP" for an apposition."""
+    towards_head = parent.children[child.place + (-1 if follows else 1)]
+    comma = [","] if towards_head.label in SEPARATORS else []
+    marker = [its_head.word] if its_head.label in PREPOSITIONS else []
     return " ".join([parent.label, ">" if follows else "<", *comma, child.label, *marker])
 
 
@@ -70,10 +77,10 @@ class Optionality:
         usual = by_tag.get(dependent.slot, 0) / by_tag.get(_USES, 1)
         filled = by_word.get(dependent.slot, 0) + _PRIOR_USES * usual
         empty = 1 - filled / (by_word.get(_USES, 0) + _PRIOR_USES)
-        return min(max(empty, 1 - _CERTAINTY), _CERTAINTY)
+        return min(max(empty, 1 - _MOST_CERTAIN), _MOST_CERTAIN)
 
     def save(self, file: Path) -> None:
-        content = json.dumps(self.counts, separators=(",", ":"), sort_keys=True)
+        content = json.dumps(self.counts, separators=SEPARATORS, sort_keys=True)
         file.write_bytes(gzip.compress(content.encode(), mtime=0))
 
 
@@ -90,11 +97,8 @@ def count_optionality(trees: Iterable[Tree]) -> Optionality:
 
 @cache
 def shipped_optionality() -> Optionality:
-    return Optionality(json.loads(gzip.decompress(optionality_file().read_bytes())))
-
-
-def optionality_file() -> Path:
-    return assets() / "optionality.json.gz"
+    file = application_assets() / OPTIONALITY
+    return Optionality(json.loads(gzip.decompress(file.read_bytes())))
 
 
 def _keys(head: Phrase) -> tuple[str, str]:

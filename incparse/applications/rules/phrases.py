@@ -6,17 +6,13 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 
 from incparse.trees.heads import head_child
+from incparse.trees.labels import CLOSING_TAG_OF
 from incparse.trees.tree import Label, Tree
-
-PUNCTUATION = frozenset([",", ".", ":", "``", "''", "-LRB-", "-RRB-", "HYPH", "NFP"])
-PAIRED = ("``", "-LRB-", "''", "-RRB-")
-VERBS = frozenset(["VB", "VBD", "VBG", "VBN", "VBP", "VBZ", "MD", "TO"])
-CLAUSES = frozenset(["S", "SQ", "SINV", "SBARQ"])
 
 
 @dataclass(eq=False, repr=False)
 class Phrase:
-    """Over tokens[start:end]. A tag has a word, in lower case, and no children."""
+    """A node over tokens[start:end]. A tag has a word, in lower case, and no children."""
 
     label: Label
     start: int
@@ -26,8 +22,7 @@ class Phrase:
     parent: Phrase | None = None
     place: int = 0  # among its parent's children
 
-    def among(self, labels: Collection[Label]) -> list[Phrase]:
-        """Its children with these labels."""
+    def children_labelled(self, labels: Collection[Label]) -> list[Phrase]:
         return [child for child in self.children if child.label in labels]
 
     def before(self) -> list[Phrase]:
@@ -38,7 +33,7 @@ class Phrase:
         return self.parent.children[self.place + 1 :] if self.parent else []
 
     def nodes(self) -> Iterator[Phrase]:
-        """Parents first, left to right."""
+        """It and the nodes below it, in preorder."""
         waiting = [self]
         while waiting:
             yield (node := waiting.pop())
@@ -62,11 +57,11 @@ class Phrase:
 
 
 def pairs_among(tags: Iterable[Phrase]) -> Iterator[tuple[Phrase, Phrase]]:
-    """The quotation marks and brackets that open and close."""
-    opened: dict[Label, list[Phrase]] = {"''": [], "-RRB-": []}
+    """Each opening quotation mark or bracket, with the one that closes it."""
+    opened: dict[Label, list[Phrase]] = {closing: [] for closing in CLOSING_TAG_OF.values()}
     for tag in tags:
-        if tag.label in PAIRED[:2]:
-            opened[PAIRED[2 + PAIRED.index(tag.label)]].append(tag)
+        if tag.label in CLOSING_TAG_OF:
+            opened[CLOSING_TAG_OF[tag.label]].append(tag)
         elif opened.get(tag.label):
             yield opened[tag.label].pop(), tag
 

@@ -6,9 +6,6 @@ from typing import NamedTuple
 
 from incparse.applications.rules.noun_phrases import Words, appositions, conjuncts, words_of
 from incparse.applications.rules.phrases import (
-    CLAUSES,
-    PUNCTUATION,
-    VERBS,
     Phrase,
     phrase_from_tree,
 )
@@ -20,16 +17,26 @@ from incparse.applications.rules.subjects import (
     subject_of,
 )
 from incparse.text.abbreviations import word_set
+from incparse.trees.labels import (
+    CONJUNCTIONS,
+    MAIN_CLAUSES,
+    PARTICIPLES,
+    PARTICLES,
+    PREPOSITIONS,
+    PUNCTUATION_AND_HYPHENS,
+    S_AND_SBAR,
+    VERBS_AND_TO,
+)
 from incparse.trees.tree import Tree
 
-BE = "be"  # the copula that an apposition or a participle leaves unsaid
+BE = "be"  # the copula that an apposition or a participle implies
 
 _PASSIVE_AUXILIARIES = word_set(
     "be am is are was were been being 'm 're get gets got gotten getting"
 )
-_ADVERBS = ("RB", "ADVP", "PRT", "RP")
+_ADVERBS = PARTICLES | {"RB", "ADVP"}
 _COMPLEMENTS = ("NP", "ADJP", "PP", "S", "SBAR", "UCP", "ADVP", "SQ", "SBARQ", "SINV", "FRAG")
-_MOST_COMBINATIONS = 30  # of one verb's conjuncts
+_MOST_COMBINATIONS = 30  # of conjoined subjects and objects, for one verb
 
 
 class Predication(NamedTuple):
@@ -41,11 +48,11 @@ class Predication(NamedTuple):
 
 
 class _Chain(NamedTuple):
-    """From the top of a verb phrase down to one main verb."""
+    """The verbs from the top of a verb phrase down to one main verb: "has not been read"."""
 
     phrase: Phrase
     verbs: tuple[Phrase, ...] = ()  # with the adverbs between them
-    shared: tuple[Phrase, ...] = ()  # arguments that hang higher up
+    shared: tuple[Phrase, ...] = ()  # arguments attached higher in the verb phrase
     constructions: tuple[Construction, ...] = ()
 
 
@@ -54,7 +61,7 @@ def predications(tree: Tree) -> list[Predication]:
     for node in phrase_from_tree(tree).nodes():
         if _starts_chain(node) and (subject := subject_of(node)):
             for chain in _chains(node):
-                found += islice(_of_verb(node, subject, chain), _MOST_COMBINATIONS)
+                found += islice(_predications_of(node, subject, chain), _MOST_COMBINATIONS)
         for thing, description in appositions(node):
             found.append(Predication(thing, (BE,), (description,), (Construction.APPOSITION,)))
     return [each for each in dict.fromkeys(found) if each.subject]
@@ -71,58 +78,76 @@ def _continues_verb(clause: Phrase) -> bool:
     """Whether it is a subjectless infinitive or gerund right after its verb: "tried to go"."""
     if clause.label != "S" or not clause.children or not clause.parent:
         return False
-    sisters = [sister.label in VERBS for sister in clause.before() if sister.label not in _ADVERBS]
+    sisters = [
+        sister.label in VERBS_AND_TO for sister in clause.before() if sister.label not in _ADVERBS
+    ]
     return clause.children[0].label == clause.parent.label == "VP" and sisters == [True]
 
 
 def _chains(top: Phrase) -> Iterator[_Chain]:
-    """Through auxiliaries, subject control and each conjunct."""
+    """One chain for each main verb, found through auxiliaries, subject control and conjuncts."""
     adverbs = set(takewhile(lambda sister: sister.label in _ADVERBS, top.before()))
-    opening = [it for it in top.before()[::-1] if it.label in (*VERBS, "RB") or it in adverbs]
+    opening = [
+        it for it in top.before()[::-1] if it.label in (*VERBS_AND_TO, "RB") or it in adverbs
+    ]
     waiting = [_Chain(top, tuple(opening))]
     while waiting:
         phrase, verbs, shared, constructions = waiting.pop()
-        own, lower = phrase.among(VERBS), phrase.among(["VP"])
+        own, lower = phrase.children_labelled(VERBS_AND_TO), phrase.children_labelled(["VP"])
         if not lower and (controlled := next(filter(_continues_verb, phrase.children), None)):
-            lower, constructions = controlled.among(["VP"]), (*constructions, Construction.CONTROL)
-        joined = not lower and len(own) > 1 and phrase.among(["CC", "CONJP"])
+            lower, constructions = (
+                controlled.children_labelled(["VP"]),
+                (*constructions, Construction.CONTROL),
+            )
+        joined = not lower and len(own) > 1 and phrase.children_labelled(CONJUNCTIONS)
         if len(lower) > 1 or joined:
             constructions = (*constructions, Construction.COORDINATION)
         if not (lower or own):
             continue
         start, end = (lower[0].start, lower[-1].end) if lower else (own[-1].end, own[-1].end)
-        leading = [each for each in phrase.among([*VERBS, *_ADVERBS]) if each.start < start]
+        leading = [
+            each
+            for each in phrase.children_labelled([*VERBS_AND_TO, *_ADVERBS])
+            if each.start < start
+        ]
         shared = (*(each for each in phrase.children if each.start >= end), *shared)
         for each in reversed(lower):
-            waiting.append(_Chain(each, (*verbs, *leading, *_denial(each)), shared, constructions))
+            waiting.append(
+                _Chain(each, (*verbs, *leading, *_negation_before(each)), shared, constructions)
+            )
         if joined:
             common = (*verbs, *(each for each in leading if each.start < own[0].start))
             for verb in own:
-                yield _Chain(phrase, (*common, *_denial(verb), verb), shared, constructions)
+                yield _Chain(
+                    phrase, (*common, *_negation_before(verb), verb), shared, constructions
+                )
         elif not lower:
             yield _Chain(phrase, (*verbs, *leading), shared, constructions)
 
 
-def _denial(conjunct: Phrase) -> list[Phrase]:
+def _negation_before(conjunct: Phrase) -> list[Phrase]:
     """The "neither", "nor" or "not" before it, without which it would say the opposite."""
     sisters = conjunct.before()
     later = len(sisters) > 1 and sisters[1].label in ("CC", ",")
-    denials = ("neither", "nor", "not") if later else ("neither", "nor")
-    return [sister for sister in sisters[:1] if sister.word in denials]
+    negations = ("neither", "nor", "not") if later else ("neither", "nor")
+    return [sister for sister in sisters[:1] if sister.word in negations]
 
 
-def _of_verb(top: Phrase, subject: Subject, chain: _Chain) -> Iterator[Predication]:
+def _predications_of(top: Phrase, subject: Subject, chain: _Chain) -> Iterator[Predication]:
+    """One for each combination of a conjunct of the subject and one of the first complement."""
     predicate, complements = _predicate(chain)
     constructions = [*filter(None, [subject.construction]), *chain.constructions]
-    tags = [verb for verb in chain.verbs if verb.label in VERBS]
-    passives = [it for aid, it in pairwise(tags) if aid.word in _PASSIVE_AUXILIARIES]
-    if subject.construction is Construction.PARTICIPLE and tags[0].label in ("VBN", "VBG"):
+    tags = [verb for verb in chain.verbs if verb.label in VERBS_AND_TO]
+    passives = [it for before, it in pairwise(tags) if before.word in _PASSIVE_AUXILIARIES]
+    if subject.construction is Construction.PARTICIPLE and tags[0].label in PARTICIPLES:
         passives.insert(0, tags[0])
         predicate = predicate if _is_gerund(top) else (BE, *predicate)
     passives = [verb for verb in passives if verb.label == "VBN"]
     constructions += [Construction.PASSIVE] * bool(passives)
-    doers = [each for each in complements if tags[-1] in passives and each.first_word.word == "by"]
-    agent = words_of(doers[0])[1:] if doers else ()
+    by_phrases = [
+        each for each in complements if tags[-1] in passives and each.first_word.word == "by"
+    ]
+    agent = words_of(by_phrases[0])[1:] if by_phrases else ()
 
     adjuncts = [words_of(each) for each in _fronted(top, subject.phrase, bool(complements))]
     owned: Words = ()
@@ -148,23 +173,25 @@ def _of_verb(top: Phrase, subject: Subject, chain: _Chain) -> Iterator[Predicati
     objects = [(*words_of(it), *owned) for it in conjuncts(complements[0])] if complements else [()]
     constructions += [Construction.COORDINATION] * (len(subjects) * len(objects) > 1)
     others = [*map(words_of, complements[1:]), *adjuncts]
-    for doer, first in product(subjects, objects):
+    for one_subject, first in product(subjects, objects):
         arguments = tuple(filter(None, [first, *others]))
-        own_agent = first if agent and doers[0].children[-1] is complements[0] else agent
+        own_agent = first if agent and by_phrases[0].children[-1] is complements[0] else agent
         if arguments or subject.construction is not Construction.PARTICIPLE:
             yield Predication(
-                doer, predicate, arguments, tuple(dict.fromkeys(constructions)), own_agent
+                one_subject, predicate, arguments, tuple(dict.fromkeys(constructions)), own_agent
             )
 
 
 def _predicate(chain: _Chain) -> tuple[Words, list[Phrase]]:
     """The verbs with their particles and negation, and the phrases that follow them."""
-    rest = [each for each in chain.shared if each.label not in PUNCTUATION]
-    verbs = [*chain.verbs, *(each for each in rest if each.label in ("PRT", "RP", "RB"))]
+    rest = [each for each in chain.shared if each.label not in PUNCTUATION_AND_HYPHENS]
+    verbs = [*chain.verbs, *(each for each in rest if each.label in (*PARTICLES, "RB"))]
     if len(rest) > 1 and rest[0].label == "ADVP":
         verbs.append(rest.pop(0))
     predicate = tuple(place for verb in verbs for place in range(verb.start, verb.end))
-    return predicate, [it for it in rest if it.label in _COMPLEMENTS and not _stands_apart(it)]
+    return predicate, [
+        it for it in rest if it.label in _COMPLEMENTS and not _is_separate_statement(it)
+    ]
 
 
 def _is_gerund(top: Phrase) -> bool:
@@ -174,18 +201,18 @@ def _is_gerund(top: Phrase) -> bool:
 def _has_object(phrase: Phrase) -> bool:
     """Whether it is a preposition, which then joins the predicate, and one phrase."""
     labels = [child.label for child in phrase.children]
-    return phrase.label == "PP" and len(labels) == 2 and labels[0] in ("IN", "TO")
+    return phrase.label == "PP" and len(labels) == 2 and labels[0] in PREPOSITIONS
 
 
-def _stands_apart(phrase: Phrase) -> bool:
+def _is_separate_statement(phrase: Phrase) -> bool:
     """A clause after a complement and a comma is a statement of its own."""
     sisters = phrase.before()
-    return phrase.label in ("S", "SBAR") and len(sisters) > 2 and sisters[0].label == ","
+    return phrase.label in S_AND_SBAR and len(sisters) > 2 and sisters[0].label == ","
 
 
 def _fronted(top: Phrase, subject: Phrase, has_complement: bool) -> list[Phrase]:
     """The clause's other phrases: adjuncts, or what was said in "..., she said"."""
-    if top.parent is None or top.parent.label not in CLAUSES:
+    if top.parent is None or top.parent.label not in MAIN_CLAUSES:
         return []
-    wanted = ["PP", "NP", *([] if has_complement else ["ADJP", *CLAUSES])]
-    return [each for each in top.parent.among(wanted) if each is not subject]
+    wanted = ["PP", "NP", *([] if has_complement else ["ADJP", *MAIN_CLAUSES])]
+    return [each for each in top.parent.children_labelled(wanted) if each is not subject]

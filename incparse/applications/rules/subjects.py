@@ -1,13 +1,14 @@
-"""Who does it: the subject of a verb phrase, which may stand far from it or in another clause."""
+"""Find the subject of a verb phrase. It may be far away, or in another clause."""
 
 from enum import StrEnum
 from typing import NamedTuple
 
 from incparse.applications.rules.noun_phrases import Words, words_of
-from incparse.applications.rules.phrases import CLAUSES, VERBS, Phrase
+from incparse.applications.rules.phrases import Phrase
 from incparse.text.abbreviations import word_set
+from incparse.trees.labels import MAIN_CLAUSES, RELATIVE_PHRASES, S_AND_SBAR, VERBS_AND_TO
 
-# Stems of verbs whose object does the deed. Bob leaves in "Ann told Bob to leave", but Ann does in
+# Stems of object-control verbs. Bob leaves in "Ann told Bob to leave", but Ann leaves in
 # "Ann promised Bob to leave" and "Ann took a taxi to leave".
 _OBJECT_CONTROL = tuple(
     word_set(
@@ -16,7 +17,6 @@ _OBJECT_CONTROL = tuple(
         "press prompt push remind requir send sent taught teach tell told urg warn"
     )
 )
-_RELATIVES = ("WHNP", "WHADVP", "WHPP")
 
 
 class Construction(StrEnum):
@@ -30,22 +30,22 @@ class Construction(StrEnum):
 
 class Subject(NamedTuple):
     phrase: Phrase
-    construction: Construction | None = None  # that leads to it, if it is in no plain clause
+    construction: Construction | None = None  # how it was found, if not as its own clause's subject
     possessed: Words = ()  # "whose dog": the phrase is then the owner
 
 
 def subject_of(verb_phrase: Phrase) -> Subject | None:
-    """A subjectless clause is followed upwards until some phrase controls it."""
+    """If its clause has no subject, look in the clauses above for the phrase that controls it."""
     node, construction = verb_phrase, None
     while parent := node.parent:
         if parent.label == "NP":
             noun = antecedent(node) if node.label == "VP" else None
             return Subject(noun, construction or Construction.PARTICIPLE) if noun else None
-        if parent.label in CLAUSES and (subject := _own_subject(parent, node)):
+        if parent.label in MAIN_CLAUSES and (subject := _own_subject(parent, node)):
             return Subject(subject, construction)
-        if parent.label == "SBARQ" and (asked := parent.among(["WHNP"])):
+        if parent.label == "SBARQ" and (asked := parent.children_labelled(["WHNP"])):
             return Subject(asked[0], construction)
-        if parent.label == "SBAR" and (relative := parent.among(["WHNP"])):
+        if parent.label == "SBAR" and (relative := parent.children_labelled(["WHNP"])):
             noun = antecedent(parent)
             construction = construction or Construction.RELATIVE
             return Subject(noun, construction, possessed(relative[0])) if noun else None
@@ -54,14 +54,14 @@ def subject_of(verb_phrase: Phrase) -> Subject | None:
             construction = Construction.CONTROL if infinitive else Construction.PARTICIPLE
         if node.label == "S" and parent.label == "VP" and (controller := _controlling_object(node)):
             return Subject(controller, construction)
-        if parent.label not in ("VP", "PP", "SBAR", "ADJP", *CLAUSES):
+        if parent.label not in ("VP", "PP", "SBAR", "ADJP", *MAIN_CLAUSES):
             return None
         node = parent
     return None
 
 
 def antecedent(clause: Phrase) -> Phrase | None:
-    """The noun phrase that a relative clause is about. One set off by a comma may stand apart."""
+    """The noun phrase that a relative clause is about. After a comma, they need not be sisters."""
     sisters = clause.before()
     if clause.parent and clause.parent.label == "NP":
         return next((sister for sister in sisters if sister.label == "NP"), None)
@@ -81,14 +81,14 @@ def possessed(relative: Phrase) -> Words:
 def gap_filler(clause: Phrase) -> tuple[Phrase, Phrase] | None:
     """For a relative clause with a subject of its own: the relative phrase and its antecedent.
 
-    In a question, the phrase that asks is both.
+    In a question, the wh-phrase is both.
     """
-    if clause.label == "SQ" and clause.among(["NP"]):
-        asked = [sister for sister in clause.before() if sister.label in _RELATIVES]
+    if clause.label == "SQ" and clause.children_labelled(["NP"]):
+        asked = [sister for sister in clause.before() if sister.label in RELATIVE_PHRASES]
         return (asked[0], asked[0]) if asked else None
     if not clause.parent or clause.parent.label != "SBAR":
         return None
-    relative = clause.parent.among(_RELATIVES)
+    relative = clause.parent.children_labelled(RELATIVE_PHRASES)
     in_noun = clause.parent.parent is not None and clause.parent.parent.label == "NP"
     if not relative and not in_noun:
         return None
@@ -100,19 +100,21 @@ def gap_filler(clause: Phrase) -> tuple[Phrase, Phrase] | None:
 
 def _own_subject(clause: Phrase, inside: Phrase) -> Phrase | None:
     """`inside` is the clause's verb phrase, or an adjunct whose subject is understood."""
-    verb = next(iter(clause.among(["VP"])), None)
+    verb = next(iter(clause.children_labelled(["VP"])), None)
     if verb is None:
         return None
     before = (inside if inside.label == "VP" else verb).before()
     sisters = [*before, *(verb.after() if clause.label == "SINV" else [])]
     nouns = [sister for sister in sisters if sister.label == "NP"]
-    clauses = [sister for sister in before[:1] if sister.label in ("S", "SBAR")]
+    clauses = [sister for sister in before[:1] if sister.label in S_AND_SBAR]
     return next((each for each in (*nouns, *clauses) if each is not inside), None)
 
 
 def _controlling_object(clause: Phrase) -> Phrase | None:
     sisters = clause.before()
-    controls = any(it.label in VERBS and it.word.startswith(_OBJECT_CONTROL) for it in sisters)
+    controls = any(
+        it.label in VERBS_AND_TO and it.word.startswith(_OBJECT_CONTROL) for it in sisters
+    )
     if controls and clause.head_word.label == "TO":
         return next((sister for sister in sisters if sister.label == "NP"), None)
     return None

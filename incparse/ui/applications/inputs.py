@@ -6,9 +6,9 @@ from typing import Any
 
 import streamlit as st
 
+from incparse.applications.calibration.weights import application_assets
 from incparse.applications.registry import Task
 from incparse.errors import InputError
-from incparse.locations import home
 from incparse.text.tokens import MAX_CHARACTERS, tokenize
 from incparse.ui.page import plain
 from incparse.ui.serving.turns import check_served
@@ -16,12 +16,13 @@ from incparse.ui.widgets.models import SERVED_TOKENS
 
 
 @cache
-def _guides() -> dict[str, Any]:
-    return tomllib.loads((home() / "assets" / "applications" / "page.toml").read_text("utf-8"))
+def _page_texts() -> dict[str, Any]:
+    return tomllib.loads((application_assets() / "page.toml").read_text("utf-8"))
 
 
-def typed_input(task: Task) -> str:
-    guide, key = _guides()[task.name], f"{task.name} input"
+def text_box(task: Task) -> str:
+    """Show the task's description, box and examples, and return the text in the box."""
+    guide, key = _page_texts()[task.name], f"{task.name} input"
     examples = [task.example, *(each.strip() for each in guide["examples"])]
     st.session_state.setdefault(key, task.example)
 
@@ -30,7 +31,7 @@ def typed_input(task: Task) -> str:
 
     st.markdown(f"**{task.summary}.** {guide['about']}")
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
-        box: Any = st.text_area if task.takes_lists or task.name == "extract" else st.text_input
+        box: Any = st.text_area if task.takes_lists or task.lists_rows else st.text_input
         text: str = box(guide["label"], key=key, persist_state="session") or ""
         st.menu_button(
             "Examples",

@@ -1,43 +1,54 @@
-"""How a task did on its benchmark, with a warning where the parser does not beat a baseline."""
+"""A task's stored test scores, with a warning where the model does not beat a baseline."""
 
 import streamlit as st
 
-from incparse.applications.calibration.tuning import results_for
-from incparse.applications.calibration.verdicts import Doubt, doubts, rows_with
-from incparse.ui.applications.tables import show_listing
+from incparse.applications.calibration.scores import (
+    Comparison,
+    baseline_files,
+    read_scores,
+    scores_of,
+    unbeaten_baselines,
+)
+from incparse.locations import shipped_folders
+from incparse.models.calibration import APPLICATION_SCORES
+from incparse.ui.applications.tables import show_table
 from incparse.ui.page import plain
 
 
-def show_measured(task: str, model: str) -> None:
+def show_scores(task: str, model: str) -> None:
     st.subheader("On a benchmark")
-    rows = rows_with(model, results_for(task))
-    if not rows:
+    files = [shipped_folders()[model] / APPLICATION_SCORES, *baseline_files()]
+    scores = scores_of(model, task, read_scores(files))
+    if not scores:
         st.caption(f"The model {plain(model)} has not been measured on this task.")
         return
-    systems = list(dict.fromkeys([model, *(name for row in rows for name in row["scores"])]))
-    show_listing(
+    systems = list(dict.fromkeys(name for by_system in scores.values() for name in by_system))
+    show_table(
         "Benchmark results",
         ["Data", "Measure", "Items", *systems],
         (
             [
-                row["data"] + ", a sample" * row["sample"],
-                f"{row['metric']} ({row['better']} is better)",
-                row["items"],
-                *map(row["scores"].get, systems),
+                benchmark.data + ", a sample" * benchmark.sample,
+                f"{benchmark.metric} ({benchmark.better} is better)",
+                benchmark.items,
+                *(by_system[name].value if name in by_system else None for name in systems),
             ]
-            for row in rows
+            for benchmark, by_system in scores.items()
         ),
     )
-    found = list(doubts(model, rows))
-    if behind := [_told(each, model) for each in found if each.behind]:
+
+    def described(comparison: Comparison) -> str:
+        benchmark, baseline = comparison.benchmark, comparison.baseline
+        own, other = scores[benchmark][model].value, scores[benchmark][baseline].value
+        return plain(
+            f"{own:.2f} against {other:.2f} for “{baseline}” in {benchmark.metric} "
+            f"on {benchmark.data}"
+        )
+
+    comparisons = list(unbeaten_baselines(model, scores))
+    if behind := [described(each) for each in comparisons if each.behind]:
         st.warning(f"Here {model} does not beat the baseline: {'; '.join(behind)}.")
-    if close := [_told(each, model) for each in found if not each.behind]:
-        st.caption(f"Ahead, but by less than its own 95% interval: {'; '.join(close)}.")
-
-
-def _told(doubt: Doubt, model: str) -> str:
-    row, scores = doubt.row, doubt.row["scores"]
-    return plain(
-        f"{scores[model]:.2f} against {scores[doubt.baseline]:.2f} for “{doubt.baseline}” "
-        f"in {row['metric']} on {row['data']}"
-    )
+    if close := [described(each) for each in comparisons if not each.behind]:
+        st.caption(
+            f"The model is ahead, but the baseline is within its 95% interval: {'; '.join(close)}."
+        )

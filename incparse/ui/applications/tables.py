@@ -1,4 +1,4 @@
-"""Tables whose text wraps, and in which what a candidate changes is marked."""
+"""Tables whose text wraps, and which can highlight a candidate's changes."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -24,15 +24,15 @@ _STYLE = """<style>
 </style>"""
 
 
-class Marked(str):
+class Html(str):
     """HTML in which users' text is already escaped."""
 
 
 Cell = str | float | None
 
 
-def marked(text: str, reference: str, deletions: bool = True) -> Marked:
-    """The text, with what it adds to the reference marked and what it lacks struck out."""
+def with_changes_marked(text: str, reference: str, deletions: bool = True) -> Html:
+    """The text, with what it adds to `reference` highlighted and what it lacks struck out."""
     old, new = _PIECE.findall(reference), _PIECE.findall(text)
     old_keys, new_keys = ([piece.strip().lower() for piece in pieces] for pieces in (old, new))
     parts = []
@@ -44,11 +44,11 @@ def marked(text: str, reference: str, deletions: bool = True) -> Marked:
             parts.append(_wrapped("del", old[first:last]) + " " * (start == end == 0))
         if end > start:
             parts.append(_wrapped("ins", new[start:end]))
-    return Marked("".join(parts))
+    return Html("".join(parts))
 
 
-def show_listing(name: str, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
-    """A column whose first cell is no text holds numbers. `name` is read out by screen readers."""
+def show_table(name: str, header: Sequence[str], rows: Iterable[Sequence[Cell]]) -> None:
+    """A column is right-aligned if its first cell is not text. `name` is for screen readers."""
     listed = list(rows)
     styles = ["" if isinstance(cell, str) else ' class="number"' for cell in listed[0]]
 
@@ -70,7 +70,7 @@ def _wrapped(tag: str, pieces: list[str]) -> str:
 
 def _html(cell: Cell) -> str:
     if isinstance(cell, str):
-        return cell if isinstance(cell, Marked) else escape(cell)
+        return cell if isinstance(cell, Html) else escape(cell)
     if cell is None:
         return ""
     return f"{cell:,}" if isinstance(cell, int) else f"{cell:z.2f}".replace("-", "−")

@@ -7,15 +7,17 @@ from typing import TYPE_CHECKING, Any
 
 import streamlit as st
 
-from incparse.applications.calibration.tuning import weights_for
+from incparse.applications.calibration.weights import weights_for
+from incparse.applications.channels.sources import is_word
 from incparse.applications.lattice import Candidate, Result, Weights
 from incparse.applications.registry import TASKS, Task
 from incparse.search.widths import WIDE
 from incparse.text.sentences import split
 from incparse.text.tokenized import respaced, sentence_from_text
 from incparse.trees.tree import Tree
-from incparse.ui.applications.tables import Cell, Marked, marked, show_listing
+from incparse.ui.applications.tables import Cell, Html, show_table, with_changes_marked
 from incparse.ui.page import plain
+from incparse.ui.serving.memory import cached_result
 from incparse.ui.serving.turns import turn
 from incparse.ui.widgets.figures import show_tree
 from incparse.ui.widgets.links import read_link
@@ -24,26 +26,27 @@ from incparse.ui.widgets.models import affordable_beam, load_parser
 if TYPE_CHECKING:
     from incparse.applications.extract import Extraction
 
-_SHOWN = 8  # candidates
-_cached = st.cache_resource(max_entries=100, ttl="1h", show_spinner="Reading…")
+_CANDIDATES_SHOWN = 8
+_cached = cached_result(100, "Reading…")
 
 
 def show_choice(task: Task, text: str, model: str) -> None:
-    """Of any task that chooses among candidates."""
+    """Show what the parser and the trigram pick, the scored candidates, and the winner's tree."""
     options = _compression_length(text) if "length" in task.options else {}
-    result, rival = _decoded(task.name, text, model, options)
+    result, baseline = _decoded(task.name, text, model, options)
 
-    def changes(candidate: Candidate) -> Marked:
+    def changes(candidate: Candidate) -> Html:
         reference = result.text if task.takes_lists else text
-        return marked(candidate.text, reference, deletions=not task.takes_lists)
+        return with_changes_marked(candidate.text, reference, deletions=not task.takes_lists)
 
-    same = "the same" if rival.text == result.text else changes(rival.winner)
+    same = "the same" if baseline.text == result.text else changes(baseline.winner)
     picks = [["The parser picks", changes(result.winner)], ["The trigram picks", same]]
-    show_listing("Answers", [], picks)
+    show_table("Answers", [], picks)
 
     st.subheader("Candidates")
-    weights, ranks = weights_for(task.name, model), [each.text for each in rival.candidates]
-    show_listing(
+    weights = weights_for(task.name, load_parser(model))
+    ranks = [each.text for each in baseline.candidates]
+    show_table(
         "Candidates",
         ["Candidate", "Channel", "Language model", "Bonus", "Total", "Trigram's rank"],
         (
@@ -56,13 +59,13 @@ def show_choice(task: Task, text: str, model: str) -> None:
                 ranks.index(each.text) + 1 if each.text in ranks else None,
             ]
             for place, each in enumerate(result.candidates)
-            if place < _SHOWN or each.text == rival.text
+            if place < _CANDIDATES_SHOWN or each.text == baseline.text
         ),
     )
     st.caption(_formula(weights))
     if sentences := result.winner.sentences:
         st.subheader("The winner's tree")
-        words = sentences[_chosen([" ".join(each) for each in sentences], task.name)]
+        words = sentences[_choose_sentence([" ".join(each) for each in sentences], task.name)]
         _show_parse(_tree(words, model), model)
 
 
@@ -84,20 +87,24 @@ def show_tuples(text: str, model: str) -> None:
         if fact.has_predicate(wanted)
     ]
     if rows:
-        show_listing("Tuples", ["Sentence", "Subject", "Predicate", "Arguments", "Through"], rows)
+        show_table(
+            "Tuples", ["Sentence", "Subject", "Predicate", "Arguments", "Construction"], rows
+        )
     elif any(each.facts for each in extractions):
         st.info(f"No predicate has “{plain(wanted)}”.")
     else:
         st.info("The tree has no verb with a subject, so there is no tuple.")
     st.caption(
-        "Tuples are read off the tree, so there are no candidates, and a trigram gives none."
+        "Tuples come from the tree, so there are no candidates, and no trigram to compare with."
     )
     st.subheader("The tree")
-    _show_parse(extractions[_chosen([it.observed for it in extractions], "extract")].tree, model)
+    _show_parse(
+        extractions[_choose_sentence([it.observed for it in extractions], "extract")].tree, model
+    )
 
 
 def _compression_length(text: str) -> dict[str, Any]:
-    words = sum(any(map(str.isalnum, word)) for word in text.split())
+    words = sum(map(is_word, text.split()))
     if words < 3:
         return {"length": words or 1}
     half = (words + 1) // 2
@@ -105,7 +112,7 @@ def _compression_length(text: str) -> dict[str, Any]:
 
 
 def _formula(weights: Weights) -> str:
-    bonus = "makes up for a language model's liking for few words and common ones"
+    bonus = "offsets a language model's preference for few words and for common words"
     bonus = bonus if weights.bonus or weights.rarity else "is not used here"
     return (
         f"Total = channel + {weights.language:g} × language model + bonus. Scores are natural "
@@ -113,7 +120,7 @@ def _formula(weights: Weights) -> str:
     )
 
 
-def _chosen(sentences: Sequence[str], task: str) -> int:
+def _choose_sentence(sentences: Sequence[str], task: str) -> int:
     if len(sentences) == 1:
         return 0
     labels = [f"{number}. {text[:150]}" for number, text in enumerate(sentences, 1)]
@@ -128,14 +135,12 @@ def _show_parse(tree: Tree, model: str) -> None:
 
 @_cached
 def _decoded(name: str, text: str, model: str, options: dict[str, Any]) -> tuple[Result, Result]:
-    """By the parser, and by the trigram."""
+    """The result with the parser, and the result with the trigram."""
     parser, task = load_parser(model), TASKS[name]
-    from incparse.language.trigram_files import shipped_trigram
-
     with turn():
         (result,) = task.run(text, parser, **options)
-        constituents = {"parser": parser} if "parser" in task.options else {}
-        return result, task.run(text, shipped_trigram(), **options, **constituents)[0]
+        (baseline,) = task.run_baseline(text, parser, **options)
+    return result, baseline
 
 
 @_cached
