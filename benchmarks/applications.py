@@ -1,52 +1,45 @@
-"""Tune the applications on dev data, score them on test data, and print the table.
+"""Score the applications on their test sets, with the installed calibrations, and print a table.
 
-python benchmarks/applications.py DATA [--task T]... [--model M]...
-python benchmarks/applications.py            (the table of the stored results)
+    python benchmarks/applications.py DATA [--task T]... [--model M]...
+    python benchmarks/applications.py            (print the stored scores)
 
-DATA holds asr_nbest, mt_candidates, disfl_qa, compression, carb and treebanks. Weights and results
-go to assets/applications, and the table into docs/applications.md. The baselines are run with
-`default`. `large` is slow, so it reads every so many items of most sets.
+docs/recipes.md describes DATA. A model is a name, a folder, "trigram" or "channel alone". `large`
+is slow, so it reads only a sample of most sets.
 """
 
-import re
-from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-import incparse
-from incparse.applications.calibration.tuning import results_for
+from incparse.applications.calibration.scores import Score, Scores, read_scores
 from incparse.applications.registry import TASKS
 from incparse.jobs.workers import limit_threads
 from incparse.locations import home
+from recipes.applications.scores import FILES, measure
+from recipes.applications.systems import CHANNEL_ALONE
+from recipes.data import Data
 
-MODELS = ("default", "large")
-COLUMNS = (*MODELS, "trigram")
 
-
-def cell(row: dict, name: str) -> str:
-    if name not in row["scores"]:
+def cell(score: Score | None, digits: int) -> str:
+    if score is None:
         return ""
-    digits = 2 if row["better"] == "lower" else 1
-    bounds = row.get("intervals", {}).get(name)
-    within = " ({:.{digits}f}–{:.{digits}f})".format(*bounds, digits=digits) if bounds else ""
-    return f"{row['scores'][name]:.{digits}f}{within}"
+    interval = " ({:.{n}f}–{:.{n}f})".format(*score.interval, n=digits) if score.interval else ""
+    return f"{score.value:.{digits}f}{interval}"
 
 
-def table() -> str:
-    lines = [
-        "| Task | Data | Items | Measure | `default` | `large` | Trigram | Others |",
-        "|---|---|---|---|---|---|---|---|",
-    ]
-    for task in TASKS:
-        for row in results_for(task):
-            items = f"{row['items']:,}{' (sample)' * row['sample']}"
-            others = [f"{name} {cell(row, name)}" for name in row["scores"] if name not in COLUMNS]
-            cells = [f"`{task}`", row["data"], items, row["metric"]]
-            cells += [*(cell(row, name) for name in COLUMNS), "; ".join(others)]
-            lines.append(f"| {' | '.join(cells)} |")
-    return "\n".join(lines) + "\n"
+def table(scores: Scores, columns: list[str]) -> str:
+    """In Markdown. The systems that have no column of their own share the last."""
+    rows = [["Task", "Data", "Items", "Measure", *columns, "Other baselines"]]
+    rows.append(["---"] * len(rows[0]))
+    for benchmark in sorted(scores, key=lambda each: list(TASKS).index(each.task)):
+        by_system, digits = scores[benchmark], 2 if benchmark.better == "lower" else 1
+        items = f"{benchmark.items:,}{' (sample)' * benchmark.sample}"
+        own = [cell(by_system.get(name), digits) for name in columns]
+        others = [f"{it} {cell(by_system[it], digits)}" for it in by_system if it not in columns]
+        title = [f"`{benchmark.task}`", benchmark.data, items, benchmark.metric]
+        rows.append([*title, *own, "; ".join(others)])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
 
 
 def main(
@@ -55,14 +48,12 @@ def main(
     model: list[str] | None = None,
 ) -> None:
     limit_threads()
-    for name in (model or MODELS) if data else ():
-        parser = incparse.load(name)
-        for each in task or TASKS:
-            import_module(f"application_{each}").run(parser, data)
-    page = home() / "docs" / "applications.md"
-    old_table = re.compile(r"^\| Task \| Data \|.*\n(?:\|.*\n)+", re.M)
-    page.write_text(old_table.sub(lambda _: table(), page.read_text("utf-8")), "utf-8")
-    print(table(), end="")
+    systems = model or list(FILES)
+    scores = {} if data else read_scores(home() / "assets" / file for file in FILES.values())
+    for name in systems if data else ():
+        for benchmark, system, score in measure(name, task or TASKS, Data(data)):
+            scores.setdefault(benchmark, {})[system] = score
+    print(table(scores, [name for name in systems if name != CHANNEL_ALONE]))
 
 
 if __name__ == "__main__":

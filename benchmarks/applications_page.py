@@ -14,7 +14,7 @@ import typer
 from incparse.applications.registry import TASKS
 from tests.ui.serving import chromium, served, settle
 
-TARGET = 2.0  # seconds
+SLOWEST_ALLOWED = 2.0  # seconds
 SENTENCE = (
     "After the storm, the men who had worked all night on the old bridge went home, and the "
     "council promised to repair the road before winter."
@@ -48,7 +48,7 @@ def main(model: str = "default") -> None:
             seconds, used = time.perf_counter() - began, sum(server.cpu_times()[:2]) - used
             print(f"| {name} | {seconds:.2f} | {used:.2f} |")
             slowest = max(slowest, seconds)
-    sys.exit(slowest > TARGET)
+    sys.exit(slowest > SLOWEST_ALLOWED)
 
 
 if __name__ == "__main__":

@@ -4,13 +4,13 @@ import pytest
 from hypothesis import given
 
 import incparse
-from benchmarks import carb
 from incparse.applications.extract import extract, facts_in
 from incparse.errors import InputError
 from incparse.language.trigram_files import shipped_trigram
 from incparse.text.tokenized import sentence_from_tokens
 from incparse.trees.brackets import tree_from_string
 from incparse.trees.tree import Tree
+from recipes.applications import carb
 from tests.applications.english_trees import english_trees
 
 ANN, BOB, BOOK = "(NP (NNP Ann))", "(NP (NNP Bob))", "(NP (DT the) (NN book))"

@@ -51,7 +51,8 @@ def tally(gold: Sequence[Extraction], found: Sequence[Extraction]) -> list[float
 def f1(sums: np.ndarray) -> np.ndarray:
     """In per cent, from tallies summed over the gold sentences, along the last axis."""
     precision, recall = sums[..., 0] / sums[..., 1], sums[..., 2] / sums[..., 3]
-    return 200 * precision * recall / (precision + recall)
+    score: np.ndarray = 200 * precision * recall / (precision + recall)
+    return score
 
 
 def _match(gold: Extraction, found: Extraction) -> tuple[float, float]:

@@ -1,14 +1,11 @@
 """Disfluent sentences with their fluent versions, from Disfl-QA and from MASC's trees."""
 
-import gzip
-import json
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from incparse.text.spacing import sentence_from_words
 from incparse.trees.manifest import manifest
 from incparse.trees.tree import Tree
-from incparse.trees.treebank import read_treebank
+from recipes.data import Data
 
 SPOKEN = ("face-to-face", "telephone", "court-transcript", "debate-transcript")
 FILLERS = ("uh", "um", "er", "ah", "eh", "hmm", "mm", "like", "you know", "i mean")
@@ -21,23 +18,18 @@ class Pair(NamedTuple):
     weight: int = 1
 
 
-def json_lines(file: Path) -> list[dict[str, Any]]:
-    with gzip.open(file, "rt", encoding="utf-8") as lines:
-        return [json.loads(line) for line in lines]
-
-
-def questions(data: Path, split: str) -> list[Pair]:
-    rows = json_lines(data / "disfl_qa" / f"{split}.jsonl.gz")
+def questions(data: Data, split: str) -> list[Pair]:
+    rows = data.json_lines(f"disfl_qa/{split}")
     return [Pair(row["disfluent"], row["original"]) for row in rows]
 
 
-def masc(data: Path, split: str, spoken: bool) -> list[Tree]:
+def masc(data: Data, split: str, spoken: bool) -> list[Tree]:
     files = [
-        data / "treebanks" / each.file
+        data.path(f"treebanks/{each.file}")
         for each in manifest()
         if (each.corpus, each.split, each.genre in SPOKEN) == ("masc", split, spoken)
     ]
-    return read_treebank(files).trees
+    return [entry.tree for entry in data.entries(files)]
 
 
 def edited_pair(tree: Tree) -> Pair:
@@ -47,8 +39,8 @@ def edited_pair(tree: Tree) -> Pair:
     return Pair(_text(tree, set()), _text(tree, edited), _text(tree, asides - edited, keep=True))
 
 
-def cleaned_pair(tree: Tree) -> tuple[str, list[tuple[int, int]]]:
-    """The text, and the characters of its EDITED words and fillers."""
+def disfluent_offsets(tree: Tree) -> tuple[str, list[tuple[int, int]]]:
+    """The text, and the character offsets of its EDITED words and fillers."""
     words, deleted = tree.words(), _under(tree, "EDITED")
     for label, start, end in tree.spans():
         phrase = " ".join(word.lower() for word in words[start:end] if word.isalpha())

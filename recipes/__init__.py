@@ -1,0 +1,1 @@
+"""Rebuild each shipped asset from data: `python -m recipes --help`."""

@@ -1,0 +1,1 @@
+"""Train the channel models of the applications. They do not depend on a language model."""

@@ -1,0 +1,1 @@
+"""Build the prose for self-training from its public sources."""
