@@ -13,13 +13,13 @@ import typer
 
 import incparse
 from incparse.jobs.workers import limit_threads
-from incparse.language.interpolation import best_weight, mixed
 from incparse.language.model import LanguageModel
 from incparse.language.perplexity import perplexity, token_log_probabilities
 from incparse.language.trigram import train_trigram
 from incparse.language.trigram_files import shipped_trigram
+from incparse.models.mixing import best_weight, mixed
 from incparse.parser import Parser
-from incparse.training.corpus import read_corpus, word_model
+from incparse.training.corpus import read_corpus
 from incparse.trees.treebank import read_treebank
 
 DEV_STRIDE = 4  # one weight needs few sentences
@@ -43,7 +43,7 @@ def main(data: Path, model: str = "default", beam: int = 20, every: int = 1) -> 
     gc.set_threshold(1_000_000)
     parser = incparse.load(model)
     corpus = read_corpus(sorted(files_read(parser, data))).sentences
-    words = word_model(parser.network)
+    words = parser.network.words
     trigram, parsing = train_trigram(corpus, words), parser.language_model(beam)
     dev, test = (
         [tree.words() for tree in read_treebank([data / "treebanks/masc" / split]).trees[::stride]]

@@ -8,8 +8,7 @@ import numpy as np
 
 from incparse.errors import InputError
 from incparse.language.model import LanguageModel, Prefix
-
-_WEIGHTS = np.linspace(0, 1, 101)[1:-1]
+from incparse.models.mixing import mixed
 
 
 class MixedPrefix(NamedTuple):
@@ -28,7 +27,7 @@ class Interpolation:
 
     def __post_init__(self) -> None:
         if not 0 < self.weight < 1:
-            raise InputError("The weight of an interpolation lies between 0 and 1.")
+            raise InputError("The weight of an interpolation must be above 0 and below 1.")
 
     def start(self) -> MixedPrefix:
         return MixedPrefix(0.0, self.first.start(), self.second.start())
@@ -47,14 +46,3 @@ def extended(
     longer = model.extend(prefixes, tokens)
     pairs = zip(prefixes, longer, strict=True)
     return longer, np.array([after.log_probability - old.log_probability for old, after in pairs])
-
-
-def mixed(first: np.ndarray, second: np.ndarray, weight: float) -> np.ndarray:
-    """All as log probabilities of single tokens."""
-    mixture: np.ndarray = np.logaddexp(np.log(weight) + first, np.log1p(-weight) + second)
-    return mixture
-
-
-def best_weight(first: np.ndarray, second: np.ndarray) -> float:
-    """The weight, in hundredths, under which these tokens are most probable."""
-    return round(float(max(_WEIGHTS, key=lambda weight: mixed(first, second, weight).sum())), 2)

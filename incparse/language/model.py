@@ -1,13 +1,14 @@
 """What every language model offers: prefixes that can be extended in many ways at once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
 from incparse.jobs.batching import chunks
+from incparse.models.encoders.protocol import END as END
+from incparse.models.encoders.protocol import Branches
 
-END = " "  # a token that no word can be; it ends the sentence
 _TOKENS_AT_ONCE = 8000
 
 
@@ -16,7 +17,7 @@ class Prefix(Protocol):
 
     @property
     def log_probability(self) -> float:
-        """Natural, of all its tokens. After END, that of the whole sentence."""
+        """The natural logarithm of its probability. After END, that of the whole sentence."""
 
 
 class LanguageModel(Protocol):
@@ -32,28 +33,26 @@ class LanguageModel(Protocol):
 
 @runtime_checkable
 class Remembering(Protocol):
-    """A language model whose guesses may depend on earlier sentences."""
+    """A language model whose probabilities may depend on earlier sentences."""
 
     def start_after(self, ended: Any) -> Prefix:
         """The empty prefix of the sentence that follows."""
 
 
 @runtime_checkable
-class Foreseeing(Protocol):
-    """A language model that is faster when told what it will be asked."""
+class Prefetching(Protocol):
+    """A language model that is faster when it is told in advance which tokens may follow."""
 
-    def foresee(
-        self, prefixes: Sequence[Any], branches: Sequence[Iterable[Sequence[str]]]
-    ) -> Sequence[Prefix]:
-        """An equal of each prefix, ready for each of its runs of tokens, which have no END."""
+    def prefetch(self, prefixes: Sequence[Any], branches: Sequence[Branches]) -> Sequence[Prefix]:
+        """Equal prefixes, which are faster to extend by the tokens of their branches."""
 
 
 def log_probabilities(model: LanguageModel, sentences: Sequence[Sequence[str]]) -> np.ndarray:
-    """Of each sentence of tokens, with its end. A prefix that several share is read once."""
+    """The log probability of each sentence, END included. A shared prefix is read only once."""
     totals: dict[tuple[str, ...], float] = {}
     distinct = sorted({tuple(sentence) for sentence in sentences})
     for neighbours in chunks(distinct, len, _TOKENS_AT_ONCE):
-        alive = dict.fromkeys(neighbours, 0)
+        alive = dict.fromkeys(neighbours, 0)  # each unfinished sentence's place in `prefixes`
         prefixes: Sequence[Prefix] = [model.start()]
         position = 0
         while alive:

@@ -5,8 +5,8 @@ distribution at any width, and is the exact sum when nothing is pruned.
 """
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple, cast
+from collections.abc import Sequence
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 import torch
@@ -16,54 +16,65 @@ from incparse.grammar.frontiers import Frontiers
 from incparse.grammar.ragged import ranges, run_starts, stacked
 from incparse.grammar.universe import NONE
 from incparse.jobs.batching import chunks
-from incparse.language.model import END
-from incparse.models.generative.forking import Heard, hear, heard_between, heard_nothing, replanted
-from incparse.models.generative.large import LargeNetwork
-from incparse.models.generative.network import GenerativeNetwork, GenerativeStates, Text
-from incparse.models.scorer import Pretrained
+from incparse.models.encoders.protocol import END, Branches
+from incparse.models.mixing import mixed
+from incparse.models.scorer import ChosenTrees, Forkable, Mixing
 from incparse.search.beam import BATCH_TREES, Beams, Round, advance, start
 from incparse.search.expectation import FALLBACK_COST, log_sum
 from incparse.text.tokenized import sentence_from_tokens
 
+_REMEMBERED_PIECES = 48  # of earlier sentences, for a pretrained language model
+
 
 class ParsedPrefix(NamedTuple):
     log_probability: float
-    heard: Heard
-    beams: Beams | None  # shared with the prefixes that were made with it; None after the end
-    sentence: int  # its number in those
+    encoded: Any  # the scorer's record of the tokens
+    pretrained: Any  # the state of the pretrained language model, if the scorer has one
+    beams: Beams | None  # shared with the prefixes that were made with it; None after END
+    sentence: int  # its number in `beams`
 
 
 class ParserModel:
-    def __init__(self, network: GenerativeNetwork, width: float) -> None:
-        self.network, self.width = network, width
+    """A LanguageModel."""
+
+    def __init__(self, scorer: Forkable, width: float) -> None:
+        self.scorer, self.width = scorer, width
+        self._mixing = scorer if isinstance(scorer, Mixing) else None
         with torch.inference_mode():
-            # Empty trees know nothing of the sentence that they were made for.
-            beams = start(network, [sentence_from_tokens(["."])])
-            self._empty = ParsedPrefix(0.0, heard_nothing(network), beams, 0)
+            # Empty trees know nothing of the sentence that they were made for, so any will do.
+            beams = start(scorer, [sentence_from_tokens(["."])])
+            pretrained = self._mixing.language_model.start() if self._mixing else None
+            self._empty = ParsedPrefix(0.0, scorer.empty_prefix(), pretrained, beams, 0)
 
     def start(self) -> ParsedPrefix:
         return self._empty
 
     def start_after(self, ended: ParsedPrefix) -> ParsedPrefix:
-        heard = heard_between(self.network, ended.heard, self._empty.heard)
-        return self._empty if heard is self._empty.heard else self._empty._replace(heard=heard)
+        """The parser starts afresh. Only a pretrained language model remembers the earlier text."""
+        if not self._mixing:
+            return self._empty
+        state = self._mixing.language_model.shortened(ended.pretrained, _REMEMBERED_PIECES)
+        return self._empty._replace(pretrained=state)
 
     @torch.inference_mode()
-    def foresee(
-        self, prefixes: Sequence[ParsedPrefix], branches: Sequence[Iterable[Sequence[str]]]
+    def prefetch(
+        self, prefixes: Sequence[ParsedPrefix], branches: Sequence[Branches]
     ) -> Sequence[ParsedPrefix]:
-        if not isinstance(self.network, LargeNetwork):
+        """Only pretrained networks are large enough to gain from reading ahead."""
+        if not self._mixing:
             return prefixes
-        before = [each.heard.context for each in prefixes if each.heard.context]
-        contexts = self.network.language_model.foresee(before, branches)
+        runs = [list(each) for each in branches]
+        encoded = self.scorer.prefetch([each.encoded for each in prefixes], runs)
+        states = self._mixing.language_model.prefetch([each.pretrained for each in prefixes], runs)
         return [
-            prefix._replace(heard=prefix.heard._replace(context=context))
-            for prefix, context in zip(prefixes, contexts, strict=True)
+            prefix._replace(encoded=record, pretrained=state)
+            for prefix, record, state in zip(prefixes, encoded, states, strict=True)
         ]
 
     @torch.inference_mode()
     def extend(self, prefixes: Sequence[ParsedPrefix], tokens: Sequence[str]) -> list[ParsedPrefix]:
-        stages = defaultdict(list)  # search treats the first two tokens specially
+        # Search treats the first token and the second specially, so each needs its own batches.
+        stages = defaultdict(list)
         for index, prefix in enumerate(prefixes):
             if prefix.beams is None:
                 raise InputError("A sentence that has ended cannot go on.")
@@ -77,55 +88,60 @@ class ParserModel:
         return [longer[index] for index in range(len(prefixes))]
 
     def _extend(self, prefixes: list[ParsedPrefix], tokens: list[str]) -> list[ParsedPrefix]:
-        text, heard, own_guesses = hear(self.network, [each.heard for each in prefixes], tokens)
-        latest = advance(_gathered(prefixes, text), self.width, {})
-        scores = _within_beams(latest, log_sum(latest.expectation.joint, axis=1))
+        beams, encoded = self._fork(prefixes, tokens)
+        latest = advance(beams, self.width, {})
+        scores = _mean_over_beams(latest, log_sum(latest.expectation.joint, axis=1))
         scores = np.where(scores > -np.inf, scores, -FALLBACK_COST)
         ends = np.array([token == END for token in tokens])
-        if own_guesses is not None:
-            scores = np.where(ends, scores, self._mixed(latest, scores, own_guesses))
+        states = [prefix.pretrained for prefix in prefixes]
+        if self._mixing:
+            # The pretrained model does not predict END. The parser decides whether the sentence
+            # goes on, and the two models share the probability that it does.
+            model, weight = self._mixing.language_model, self._mixing.language_model_weight
+            states = model.extend(states, tokens)
+            pretrained = model.score_last_tokens(states) + self._log_going_on(latest)
+            scores = np.where(ends, scores, mixed(pretrained, scores, weight))
+        totals = scores + [prefix.log_probability for prefix in prefixes]
         return [
-            ParsedPrefix(prefix.log_probability + score, after, None if end else latest.after, at)
-            for at, (prefix, score, after, end) in enumerate(
-                zip(prefixes, scores.tolist(), heard, ends, strict=True)
-            )
+            ParsedPrefix(total, encoded[at], states[at], None if ends[at] else latest.after, at)
+            for at, total in enumerate(totals.tolist())
         ]
 
-    def _mixed(self, latest: Round, scores: np.ndarray, own_guesses: np.ndarray) -> np.ndarray:
-        """A pretrained model knows no end of sentence, so it shares what the parser's leaves."""
-        weight = cast(Pretrained, self.network).language_model_weight
-        ending = _within_beams(latest, latest.expectation.tags[:, self.network.universe.end])
+    def _log_going_on(self, latest: Round) -> np.ndarray:
+        """For each prefix, log(1 - P(END))."""
+        ending = _mean_over_beams(latest, latest.expectation.tags[:, self.scorer.universe.end])
         with np.errstate(divide="ignore"):
-            own = own_guesses + np.log(-weight * np.expm1(np.minimum(ending, 0)))
-            return np.asarray(np.logaddexp(own, scores + np.log1p(-weight)))
+            return np.asarray(np.log(-np.expm1(np.minimum(ending, 0))))
+
+    def _fork(self, prefixes: list[ParsedPrefix], tokens: list[str]) -> tuple[Beams, Sequence[Any]]:
+        """One batch with a copy of each prefix's beam, and the scorer's longer prefixes.
+
+        Prefixes that share their `beams` must be neighbours.
+        """
+        numbers = np.array([each.sentence for each in prefixes])
+        firsts = run_starts(np.array([id(each.beams) for each in prefixes])).tolist()
+        chosen, scores, sites, starts, position = [], [], [], [], 0
+        for first, last in zip(firsts, [*firsts[1:], len(prefixes)], strict=True):
+            beams, wanted = cast(Beams, prefixes[first].beams), numbers[first:last]
+            low, high = np.searchsorted(beams.sentence, [wanted, wanted + 1])
+            owner, tree = ranges(low, high - low)
+            chosen.append(ChosenTrees(beams.states, tree, first + owner))
+            scores.append(beams.score[tree])
+            sites.append(beams.frontiers.sites[tree])
+            starts.append(beams.frontiers.starts[tree])
+            position = max(position, beams.frontiers.position)
+        states, encoded = self.scorer.fork([each.encoded for each in prefixes], tokens, chosen)
+        universe = self.scorer.universe
+        frontiers = Frontiers(universe, stacked(sites, NONE), stacked(starts, NONE), position)
+        sentence = np.concatenate([each.prefix for each in chosen])
+        return Beams(sentence, np.concatenate(scores), frontiers, states), encoded
 
 
-def _within_beams(latest: Round, by_tree: np.ndarray) -> np.ndarray:
-    """For each prefix, the log of the mean probability, each tree weighing its own."""
+def _mean_over_beams(latest: Round, by_tree: np.ndarray) -> np.ndarray:
+    """For each prefix, the mean of its trees' values, weighted by the trees' probabilities.
+
+    The values and the result are log probabilities.
+    """
     score, firsts = latest.before.score, run_starts(latest.before.sentence)
     total: np.ndarray = np.logaddexp.reduceat(score + by_tree, firsts)
     return np.asarray(total - np.logaddexp.reduceat(score, firsts))
-
-
-def _gathered(prefixes: list[ParsedPrefix], text: Text) -> Beams:
-    """One batch with a copy of each prefix's beam. Those of one earlier batch are neighbours."""
-    row = np.cumsum([len(each.heard.rows) + 1 for each in prefixes]) - 2
-    numbers = np.array([each.sentence for each in prefixes])
-    firsts = run_starts(np.array([id(each.beams) for each in prefixes])).tolist()
-    columns, groves = [], []
-    for first, last in zip(firsts, [*firsts[1:], len(prefixes)], strict=True):
-        beams = cast(Beams, prefixes[first].beams)
-        low, high = np.searchsorted(beams.sentence, [numbers[first:last], numbers[first:last] + 1])
-        owner, tree = ranges(low, high - low)
-        sites, starts = beams.frontiers.sites[tree], beams.frontiers.starts[tree]
-        columns.append((first + owner, beams.score[tree], sites, starts))
-        groves.append((cast(GenerativeStates, beams.states), tree, row[first + owner]))
-    sentences, scores, all_sites, all_starts = zip(*columns, strict=True)
-    states = replanted(text, groves)
-    frontiers = Frontiers(
-        states.network.universe,
-        stacked(all_sites, NONE),
-        stacked(all_starts, NONE),
-        states.position,
-    )
-    return Beams(np.concatenate(sentences), np.concatenate(scores), frontiers, states)

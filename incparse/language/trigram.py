@@ -8,7 +8,7 @@ The forms are the parser's, and one outside its vocabulary is spelled by a copy 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ import torch
 from incparse.grammar.ragged import places_in_runs
 from incparse.language.kneser_ney import Table, count_tables, probabilities
 from incparse.language.model import END
+from incparse.models.calibration import Calibration
 from incparse.models.generative.forms import Casing, describe, impossible_casings, pattern_costs
 from incparse.models.generative.spelling import Speller
 from incparse.models.generative.words import UNKNOWN, WordModel
@@ -64,6 +65,7 @@ class Trigram:
     casing_tables: Sequence[Table]
     spelling: Spelling
     cased: bool = True
+    calibration: Calibration = field(default_factory=Calibration)
 
     name = "trigram"
 

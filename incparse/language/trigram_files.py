@@ -16,6 +16,7 @@ from incparse.jobs.files import whole_file
 from incparse.language.kneser_ney import Arrays, Table, table_from_arrays
 from incparse.language.trigram import Spelling, Trigram
 from incparse.locations import home
+from incparse.models.calibration import trigram_calibration
 from incparse.models.generative.forms import Casing
 from incparse.models.generative.spelling import Speller
 
@@ -62,6 +63,7 @@ def load_trigram(file: Path) -> Trigram:
             arrays["habits"],
             _tables(_under(arrays, "casing."), 4, len(Casing)),
             Spelling(speller.eval(), arrays["log_weights"]),
+            calibration=trigram_calibration(file),
         )
     except (lzma.LZMAError, SafetensorError, LookupError, ValueError, RuntimeError) as error:
         raise InputError(f"{file} is not a trigram file, or is damaged: {error}") from error

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from incparse.measures import beliefs
 from incparse.measures.depths import depths
 from incparse.measures.readings import Reading, readings_over_time, sources
+from incparse.search.expectation import BITS
 from incparse.search.timeline import Moment, Timeline
 
 Value = float | int | str | None
@@ -59,7 +60,7 @@ def token_measures(timeline: Timeline, language_model_weight: float = 0) -> list
             {
                 **_of_beliefs(previous, moment, earlier),
                 **_of_best_tree(moment),
-                "surprisal": beliefs.surprisal(moment, language_model_weight),
+                "surprisal": moment.surprisal,
                 "end_surprisal": following.surprisal if following is timeline.end else None,
                 "reanalysis": int(bool(is_reanalysis)),
                 "next_tag_entropy": beliefs.next_tag_entropy(moment, following),
@@ -75,7 +76,7 @@ def token_measures(timeline: Timeline, language_model_weight: float = 0) -> list
 def _of_beliefs(previous: Moment | None, moment: Moment, earlier: Sequence[Reading]) -> Values:
     lexical, syntactic, reanalysis = beliefs.update(previous, moment, earlier) or [None] * 3
     return {
-        "parser_surprisal": moment.surprisal,
+        "parser_surprisal": moment.parser_surprisal,
         "language_model_surprisal": moment.language_model_surprisal,
         "syntactic_surprisal": syntactic,
         "lexical_surprisal": lexical,
@@ -88,7 +89,7 @@ def _of_best_tree(moment: Moment) -> Values:
     best = moment.beam[0]
     path, score = best.step.path, best.forest.log_probability(best.step)
     return {
-        "attachment_cost": None if score is None else max(0.0, -score * beliefs.BITS),
+        "attachment_cost": None if score is None else max(0.0, -score * BITS),
         "attachment_rank": best.forest.rank(best.step),
         "forest_size": len(best.forest),
         "nodes_added": len(path.wrap) + len(path.descent),

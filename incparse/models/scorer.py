@@ -8,12 +8,13 @@ probabilities are natural logarithms in NumPy arrays. Search calls these in infe
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import Any, NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 
 from incparse.grammar.frontiers import Forests, Moves
 from incparse.grammar.universe import Universe
+from incparse.models.encoders.protocol import Branches, WordPredictor
 from incparse.text.tokenized import Sentence
 
 
@@ -26,13 +27,13 @@ class Attachments(NamedTuple):
 
 
 class Prediction(NamedTuple):
-    """What a batch of trees makes of the next token, or of the end of the sentence."""
+    """The scores that a batch of trees gives to the next token, or to the end of the sentence."""
 
     # [trees, tags]. Search normalises these over the legal tags. A model that predicts words
     # scores tags before it sees the word. Any other scores them after: it gives -inf to a tag
-    # that it does not propose, and proposes END alone at the end of the sentence.
+    # that it does not propose, and proposes only the end tag at the end of the sentence.
     tags: np.ndarray
-    # [trees, tags]: log P(word | tag, tree); at the end, 0 for END and -inf for the rest.
+    # [trees, tags]: log P(word | tag, tree); at the end, 0 for the end tag and -inf for the rest.
     words: np.ndarray | None
     attach: Callable[[Forests], Attachments]
     # From some trees of one sentence and their [trees, tags] probabilities, P(next word) over
@@ -46,7 +47,7 @@ class States(Protocol):
     def predict(self) -> Prediction: ...
 
     def extend(self, moves: Moves) -> States:
-        """After steps that read a word. Their paths need not be in the universe."""
+        """The trees after steps that read a word. The steps' paths need not be in the universe."""
 
 
 @runtime_checkable
@@ -61,13 +62,40 @@ class Scorer(Protocol):
         """Whether the word is in the model's vocabulary."""
 
 
+class ChosenTrees(NamedTuple):
+    """Some trees of one batch, each to be copied for one prefix. A tree may be chosen twice."""
+
+    states: States
+    tree: np.ndarray  # places in `states`
+    prefix: np.ndarray  # places among the prefixes given to `fork`
+
+
 @runtime_checkable
-class Pretrained(Protocol):
-    """A scorer over a language model that predicts words itself."""
+class Forkable(Scorer, Protocol):
+    """A scorer that predicts words, and can be given a sentence one token at a time.
+
+    A prefix is the scorer's own record of the tokens so far. It never changes, so it can go on
+    in several ways.
+    """
+
+    def empty_prefix(self) -> Any: ...
+
+    def fork(
+        self, prefixes: Sequence[Any], tokens: Sequence[str], trees: Sequence[ChosenTrees]
+    ) -> tuple[States, Sequence[Any]]:
+        """One batch of `trees`, each about to read its prefix's token; and the longer prefixes."""
+
+    def prefetch(self, prefixes: Sequence[Any], branches: Sequence[Branches]) -> Sequence[Any]:
+        """As WordEncoder.prefetch."""
+
+
+@runtime_checkable
+class Mixing(Protocol):
+    """A scorer whose word probabilities are mixed with those of a pretrained language model."""
+
+    @property
+    def language_model(self) -> WordPredictor[Any]: ...
 
     @property
     def language_model_weight(self) -> float:
-        """Its share in the mixture of its own and the parser's word probabilities."""
-
-    def language_model_surprisals(self, sentences: Sequence[Sentence]) -> list[np.ndarray]:
-        """Bits, for each token."""
+        """The language model's share of the mixture."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,17 +12,14 @@ from incparse.grammar.frontiers import Forests, Frontiers, Moves
 from incparse.grammar.steps import ConnectionPath, Step, tree_from_steps
 from incparse.grammar.universe import NONE, Shapes, Universe, is_wrap_only, label_of
 from incparse.jobs.batching import alike_batches
-from incparse.models.constraints import Constraint
+from incparse.models.constraints import Constraints as Constraints
 from incparse.models.parses import Parse as Parse
 from incparse.models.scorer import Attachments, Prediction, Scorer, States
-from incparse.progress import may_pause
+from incparse.progress import report_progress
 from incparse.search import pruning
 from incparse.search.expectation import FALLBACK_COST, Expectation, expect
 from incparse.text.tokenized import Sentence
 from incparse.trees.cleaning import UNKNOWN_PHRASE
-
-Constraints = Mapping[int, Constraint]  # by the sentence's place in the batch
-
 
 _BATCH_TOKENS = 16_000
 _BATCH_SENTENCES = 100  # with more, large arrays of ever new sizes fragment the heap
@@ -81,7 +78,7 @@ def start(scorer: Scorer, sentences: Sequence[Sentence]) -> Beams:
 @torch.inference_mode()
 def advance(beams: Beams, width: float, constraints: Constraints) -> Round:
     """Read one token of each sentence, or its end, pruning after tags, anchors and paths."""
-    may_pause()
+    report_progress()
     frontiers = beams.frontiers
     prediction = beams.states.predict()
     expectation = expect(prediction, frontiers, beams.sentence, constraints)

@@ -1,14 +1,14 @@
 """The first stage of scoring: how probable each tag and the next word are under each tree."""
 
-from collections.abc import Mapping
 from typing import NamedTuple
 
 import numpy as np
 
 from incparse.grammar.frontiers import Frontiers
-from incparse.models.constraints import Constraint
+from incparse.models.constraints import Constraints
 from incparse.models.scorer import Prediction
 
+BITS = 1 / float(np.log(2))  # in one nat
 FALLBACK_COST = 30 * float(np.log(2))  # 30 bits, in nats
 
 
@@ -25,7 +25,7 @@ def expect(
     prediction: Prediction,
     frontiers: Frontiers,
     sentence: np.ndarray,
-    constraints: Mapping[int, Constraint],
+    constraints: Constraints,
 ) -> Expectation:
     """A tag that a constraint gives is possible, even where the model rules it out."""
     tags = prediction.tags.astype(float)

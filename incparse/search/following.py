@@ -8,9 +8,10 @@ import torch
 
 from incparse.grammar.frontiers import Moves
 from incparse.grammar.steps import END, Step
+from incparse.models.constraints import Constraints
 from incparse.models.scorer import Prediction, Scorer
-from incparse.progress import may_pause
-from incparse.search.beam import Beams, Constraints, start
+from incparse.progress import report_progress
+from incparse.search.beam import Beams, start
 from incparse.search.expectation import FALLBACK_COST, Expectation, expect
 from incparse.search.recording import score_forests
 from incparse.search.timeline import Forest
@@ -95,7 +96,7 @@ def options(scorer: Scorer, sentence: Sentence, steps: Sequence[Step]) -> list[O
 
 
 def _expect(beams: Beams, constraints: Constraints) -> tuple[Prediction, Expectation]:
-    may_pause()
+    report_progress()
     prediction = beams.states.predict()
     return prediction, expect(prediction, beams.frontiers, beams.sentence, constraints)
 

@@ -11,14 +11,15 @@ from incparse.grammar.frontiers import Forests
 from incparse.grammar.ragged import run_starts
 from incparse.grammar.steps import EMPTY, extend
 from incparse.grammar.universe import Universe
-from incparse.models.scorer import Attachments, Pretrained, Scorer
-from incparse.search.beam import Constraints, Round, rounds, step_of
-from incparse.search.expectation import log_sum
+from incparse.models.constraints import Constraints
+from incparse.models.mixing import mixed
+from incparse.models.scorer import Attachments, Mixing, Scorer
+from incparse.search.beam import Round, rounds, step_of
+from incparse.search.expectation import BITS, log_sum
 from incparse.search.timeline import Forest, Hypothesis, Moment, Timeline
 from incparse.text.tokenized import Sentence
 
 _PRUNED_KEPT = 500
-_BITS = 1 / math.log(2)
 
 
 @torch.inference_mode()
@@ -33,9 +34,8 @@ def record(
     universe = scorer.universe
     words = [[*sentence.words, ""] for sentence in sentences]
     moments: list[list[Moment]] = [[] for _ in sentences]
-    own_guesses = (
-        scorer.language_model_surprisals(sentences) if isinstance(scorer, Pretrained) else []
-    )
+    mixing = scorer if isinstance(scorer, Mixing) else None
+    pretrained = mixing.language_model.score(sentences) if mixing else []
     for position, latest in enumerate(rounds(scorer, sentences, width, constraints or {})):
         forests = _forests_of_kept(latest, universe)
         for number in np.unique(latest.kept.sentence).tolist():
@@ -44,9 +44,9 @@ def record(
             moment = _moment(latest, number, word, beam)
             if next_word_entropy:
                 moment = replace(moment, next_word_entropy=_next_word_entropy(latest, number))
-            if own_guesses and word:
-                bits = own_guesses[number].item(position)
-                moment = replace(moment, language_model_surprisal=bits)
+            if mixing and word:
+                score = pretrained[number].item(position)
+                moment = _with_language_model(moment, score, mixing.language_model_weight)
             so_far.append(replace(moment, unknown=bool(word) and not scorer.knows(word)))
     return [
         Timeline(sentence, tuple(each[:-1]), each[-1], universe, width)
@@ -113,11 +113,20 @@ def _moment(latest: Round, number: int, word: str, beam: tuple[Hypothesis, ...])
     tags = expectation.tags[rows].copy()
     words = None if expectation.words is None else expectation.words[rows].copy()
     if beam[0].step.fallback:
-        return Moment(word, beam, None, 0.0, pruned, tags, words)
+        return Moment(word, beam, None, None, 0.0, pruned, tags, words)
     after = float(log_sum(before[:, None] + expectation.joint[rows]))
-    surprisal = None if words is None else max(0.0, (float(log_sum(before)) - after) * _BITS)
+    surprisal = None if words is None else max(0.0, (float(log_sum(before)) - after) * BITS)
     pruned_mass = max(0.0, 1 - math.exp(log_sum(kept) - after))
-    return Moment(word, beam, surprisal, pruned_mass, pruned, tags, words)
+    return Moment(word, beam, surprisal, surprisal, pruned_mass, pruned, tags, words)
+
+
+def _with_language_model(moment: Moment, log_probability: float, weight: float) -> Moment:
+    """Mix a pretrained language model's probability of the word with the parser's."""
+    moment = replace(moment, language_model_surprisal=-log_probability * BITS)
+    if moment.parser_surprisal is None:
+        return moment
+    mixture = mixed(log_probability, -moment.parser_surprisal / BITS, weight)
+    return replace(moment, surprisal=-float(mixture) * BITS)
 
 
 def _next_word_entropy(latest: Round, number: int) -> float | None:

@@ -1,6 +1,6 @@
 """The record of one sentence's reading. Pages, commands and the Python API all read it.
 
-Log probabilities are natural logarithms; only `surprisal` is in bits.
+Log probabilities are natural logarithms; surprisals and entropies are in bits.
 """
 
 from __future__ import annotations
@@ -86,9 +86,11 @@ class Moment:
 
     word: str  # as typed; "" at the end
     beam: tuple[Hypothesis, ...] = field(repr=False)  # best first
-    # -log2 P(token | earlier tokens), over the previous beam. None where the model does not
-    # predict words, or no tree had a candidate.
+    # -log2 P(token | earlier tokens). None where the model does not predict words, or no tree had
+    # a candidate. If the model has a pretrained language model, P mixes that model's probability
+    # with the parser's. Otherwise, and at the end of the sentence, this is `parser_surprisal`.
     surprisal: float | None
+    parser_surprisal: float | None = field(repr=False)  # summed over the previous beam
     pruned_mass: float  # the share of probability after this token that left the beam
     # The log probabilities of the best candidates that were scored but not kept, best first.
     pruned: np.ndarray = field(repr=False)
@@ -98,7 +100,7 @@ class Moment:
     word_log_probabilities: np.ndarray | None = field(repr=False)  # log P(word | tag, tree)
     unknown: bool = False  # whether the word is outside the model's vocabulary
     next_word_entropy: float | None = None  # bits, before this token; only on request
-    language_model_surprisal: float | None = None  # bits, from a pretrained reader's own guess
+    language_model_surprisal: float | None = None  # bits, from the pretrained language model alone
 
     @property
     def fallback(self) -> bool:

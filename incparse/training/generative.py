@@ -15,7 +15,6 @@ from incparse.models.generative.network import SETTINGS, GenerativeNetwork
 from incparse.models.network import Network, Settings
 from incparse.training.derivations import (
     Derivation,
-    StepScores,
     derivation_from_steps,
     score_derivations,
 )
@@ -31,7 +30,7 @@ TRAINING: Settings = {
     "word_vectors": "",  # a pretrained language model to start the embeddings from
 }
 _CONTINUING_RATE = 1e-3
-_LEAST_SILVER_USES = 3  # a rarer path, found only in a teacher's trees, is likely its mistake
+_LEAST_SILVER_USES = 3  # a rarer path that only the teacher uses is probably a mistake
 _LEAST_BATCHES = 50  # in an epoch, so that a small treebank is learned too
 
 
@@ -98,10 +97,14 @@ class GenerativeCourse:
     def _derivations(
         self, trees: Iterable[Tree], random: np.random.Generator | None = None
     ) -> Iterator[Derivation]:
-        """A tree with a path outside the universe is left out."""
+        """A tree with a path outside the universe is left out.
+
+        With `random`, some trees are changed to look like typed text. If the changed tree has a
+        path outside the universe, the original is used.
+        """
         universe = self.network.universe
-        words: dict[str, str] = {}  # so that each spelling is held once
-        latest: dict[int, tuple[Tree, Derivation]] = {}  # so that a repeated tree is too
+        words: dict[str, str] = {}  # to save memory, equal words share one string
+        latest: dict[int, tuple[Tree, Derivation]] = {}  # and repeats of a tree share a derivation
         for original in trees:
             for tree in (as_typed(original, random) if random else original, original):
                 if id(tree) in latest:
@@ -136,23 +139,20 @@ class GenerativeCourse:
     def batches(self, random: np.random.Generator) -> list[np.ndarray]:
         return batches_by_length(self._lengths, self._batch_words, random)
 
-    def scores(self, batch: Sequence[Derivation]) -> StepScores:
-        return score_derivations(self.network, batch)
-
     def loss(self, batch: np.ndarray) -> Tensor:
-        scores = self.scores([self.train[index] for index in batch])
-        words = scores.word.nan_to_num(neginf=0).sum()  # the lexicon denies some noisy tags
+        scores = score_derivations(self.network, [self.train[index] for index in batch])
+        words = scores.word.nan_to_num(neginf=0).sum()  # -inf: the lexicon denies the gold tag
         structure = scores.tag.sum() + scores.attachment.sum()
         loss: Tensor = -(structure + self.network.settings["word_loss"] * words) / self._batch_words
         return loss
 
     def validate(self) -> Scores:
-        """Bits a step."""
+        """The mean cost of a step on dev, in bits, and its three parts."""
         self.network.words.measure_speller()
         batches = batches_by_length(_lengths(self.dev), self._batch_words) if self.dev else []
         totals = torch.zeros(3)
         for batch in batches:
-            scores = torch.stack(self.scores([self.dev[index] for index in batch]))
+            scores = torch.stack(score_derivations(self.network, [self.dev[at] for at in batch]))
             totals += scores.nan_to_num(neginf=0).sum(dim=1).cpu()
         tag, word, attachment = (totals / -np.log(2) / max(1, _lengths(self.dev).sum())).tolist()
         return {"bits": tag + word + attachment, "tag": tag, "word": word, "attachment": attachment}

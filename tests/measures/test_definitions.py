@@ -2,13 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
-from dataclasses import replace
 from itertools import product
 
 import pytest
 
 from incparse.grammar.steps import EMPTY, END, Step, extend
-from incparse.measures.beliefs import surprisal
 from incparse.measures.columns import token_measures
 from incparse.measures.depths import depths
 from incparse.measures.readings import Readings
@@ -156,10 +154,3 @@ def test_only_centre_embedding_deepens_the_store(bracketed, embeddings):
         sum(span.start <= at < span.end for span in tree.spans()) for at in range(len(embeddings))
     ]
     assert depths(tree) == list(zip(above, embeddings, strict=True))
-
-
-def test_a_language_model_is_interpolated_by_probability(toy):
-    moment = toy.timelines([sentence_from_text("dogs")], 10)[0].steps[0]
-    moment = replace(moment, surprisal=3.0, language_model_surprisal=1.0)
-    assert surprisal(moment, 0.75) == pytest.approx(-math.log2(0.25 / 8 + 0.75 / 2))
-    assert (surprisal(moment, 0), surprisal(moment, 1)) == (3, 1)

@@ -19,7 +19,7 @@ from zlib import crc32
 
 from incparse.applications.lattice import BACK, TRY, Arc, Candidate, Lattice, Result, Weights
 from incparse.jobs.batching import chunks
-from incparse.language.model import END, Foreseeing, LanguageModel, Prefix, Remembering
+from incparse.language.model import END, LanguageModel, Prefetching, Prefix, Remembering
 from incparse.progress import report_progress
 
 WIDTH, COUNT, MARGIN = 6, 10, 6.0
@@ -114,7 +114,7 @@ class _Search:
         self.model = _Indifferent() if model is None else model
         self.start = self.model.start()
         self.remembering = model if isinstance(model, Remembering) else None
-        self.foreseeing = model if isinstance(model, Foreseeing) else None
+        self.prefetching = model if isinstance(model, Prefetching) else None
         # By lattice and node, then by the words of the open sentence.
         self.states: dict[tuple[int, int], dict[tuple[str, ...], _State]] = defaultdict(dict)
         for index in range(len(lattices)):
@@ -128,7 +128,7 @@ class _Search:
                 if node < len(lattice.arcs)
                 for move in self._moves(index, node, width, margin)
             ]
-            self._foresee(moves)
+            self._prefetch(moves)
             self._read(moves)
             for move in moves:
                 self._arrive(move)
@@ -151,15 +151,15 @@ class _Search:
                     moves.append(_Move(index, state, arc, arc.tokens, state.prefix))
         return moves
 
-    def _foresee(self, moves: list[_Move]) -> None:
-        if not self.foreseeing:
+    def _prefetch(self, moves: list[_Move]) -> None:
+        if not self.prefetching:
             return
         alike = defaultdict(list)
         for move in moves:
             alike[id(move.prefix)].append(move)
         groups = list(alike.values())
         branches = [chain(*(_branches(move.tokens) for move in group)) for group in groups]
-        ready = self.foreseeing.foresee([group[0].prefix for group in groups], branches)
+        ready = self.prefetching.prefetch([group[0].prefix for group in groups], branches)
         for group, prefix in zip(groups, ready, strict=True):
             for move in group:
                 move.prefix = prefix

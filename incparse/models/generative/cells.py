@@ -11,10 +11,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from incparse.models.generative.reader import Prefixes
+from incparse.models.generative.prefixes import Prefixes
 from incparse.models.layers import Linear, normalised, rows_of, summed_rows, table
 
-_MOST_CHILDREN = 7  # counts above this look alike
+_MOST_CHILDREN = 7  # a larger number of children counts as this one
 
 
 class Composer(nn.Module):
@@ -75,11 +75,11 @@ class Opener(nn.Module):
         above: Tensor,
         parents: Sequence[np.ndarray],
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """States, and the keys that predicting and attaching read.
+        """The nodes' states, their keys for the Predictor, and their keys for the Attacher.
 
-        `children` is the mean of the finished children beside the last of them. Nodes come level
-        by level: `above` holds the first level's parents, and parents[k] those of level k + 1,
-        as places in level k.
+        A row of `children` is the mean of a node's finished children, followed by the last of
+        them. The nodes are sorted by level. `above` holds the states of the first level's
+        parents, and parents[k] gives the parents of level k + 1, as places in level k.
         """
         columns = [
             nodes.label,
@@ -95,8 +95,8 @@ class Opener(nn.Module):
         levels = zip(local.split(sizes), self.own(local).split(sizes), strict=True)
         for level, (here, own) in enumerate(levels):
             above = rows_of(states[-1], parents[level - 1]) if level else above
-            gate, news = (own + self.parent(above)).float().chunk(2, dim=1)
-            states.append(normalised(here + gate.sigmoid() * above + news.relu()))
+            gate, update = (own + self.parent(above)).float().chunk(2, dim=1)
+            states.append(normalised(here + gate.sigmoid() * above + update.relu()))
         state = torch.cat(states)
         predict, attach = self.keys(state).chunk(2, dim=1)
         return state, predict.float().contiguous(), attach.float().contiguous()

@@ -33,7 +33,7 @@ class Description(NamedTuple):
     form: str
     casing: Casing
     letters: int
-    clues: tuple[int, ...]  # hashed suffixes, prefix and shape
+    clues: tuple[int, ...]  # surface features: hashes of three suffixes, a prefix and the shape
 
 
 @cached_by_word
@@ -59,7 +59,7 @@ def impossible_casings(letters: np.ndarray) -> np.ndarray:
 
 
 def pattern_costs(casing: np.ndarray, letters: np.ndarray) -> np.ndarray:
-    """Nats to tell which pattern of capitals a word has, given its casing."""
+    """-log P(pattern of capitals | casing). Only MIXED has several, all equally probable."""
     letters = np.maximum(letters, 2)
     patterns = letters * np.log(2) + np.log1p(-3 * 0.5**letters)
     return np.where(casing == Casing.MIXED, patterns, 0)

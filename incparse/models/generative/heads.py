@@ -9,10 +9,10 @@ from torch import Tensor, nn
 
 from incparse.grammar.frontiers import Forests
 from incparse.grammar.universe import NONE, Universe
-from incparse.models.generative.reader import Prefixes
+from incparse.models.generative.prefixes import Prefixes
 from incparse.models.layers import Linear, index_on, rows_of, silent, summed_rows, table
 
-_SPAN_EDGES = np.array([1, 2, 3, 4, 6, 9, 14, 22])  # a node's length, in buckets
+_SPAN_EDGES = np.array([1, 2, 3, 4, 6, 9, 14, 22])  # the borders of the buckets of node lengths
 
 warnings.filterwarnings("ignore", "Sparse (CSR tensor support|invariant checks)")
 
@@ -22,20 +22,21 @@ class Trees(NamedTuple):
 
     frontier: np.ndarray  # [trees, depth]: node numbers from the root down, padded with NONE
     row: np.ndarray  # [trees]: the prefix that each tree covers
-    first_row: np.ndarray  # [nodes]
+    first_row: np.ndarray  # [nodes]: the first prefix that knows the node's first word
     predict_keys: Tensor  # [nodes, width]
     attach_keys: Tensor
 
 
-def _places(hidden: Tensor, scorer: Linear, frontier: np.ndarray) -> Tensor:
-    """[trees, depth]: the score of going on at a node plus that of closing each node below it."""
+def _attachment_scores(hidden: Tensor, scorer: Linear, frontier: np.ndarray) -> Tensor:
+    """[trees, depth]: the score of attaching at a node, plus that of closing each node below it."""
     with torch.autocast(hidden.device.type, enabled=False):
         scores = scorer(hidden)
     cells = index_on(scores, np.flatnonzero(frontier != NONE))
     dense = scores.new_zeros(frontier.size, 2).index_copy(0, cells, scores)
-    going_on, closing = dense.view(*frontier.shape, 2).unbind(dim=2)
-    places: Tensor = going_on + closing.flip(1).cumsum(dim=1).flip(1) - closing
-    return places
+    attaching, closing = dense.view(*frontier.shape, 2).unbind(dim=2)
+    closing_from_here_down = closing.flip(1).cumsum(dim=1).flip(1)
+    total: Tensor = attaching + closing_from_here_down - closing
+    return total
 
 
 def _masked_log_softmax(scores: Tensor, allowed: np.ndarray) -> Tensor:
@@ -57,7 +58,9 @@ class Predictor(nn.Module):
         tree = np.nonzero(present)[0]
         hidden = rows_of(trees.predict_keys, trees.frontier[present])
         hidden = hidden.add_(rows_of(prefixes.predict, trees.row[tree])).relu_()
-        attention = _masked_log_softmax(_places(hidden, self.place, trees.frontier), present).exp()
+        attention = _masked_log_softmax(
+            _attachment_scores(hidden, self.place, trees.frontier), present
+        ).exp()
         weighted = hidden * rows_of(attention.flatten(), np.flatnonzero(present))[:, None]
         pooled = hidden.new_zeros(len(present), hidden.shape[1])
         pooled.index_add_(0, index_on(hidden, tree), weighted)
@@ -67,6 +70,8 @@ class Predictor(nn.Module):
 
 
 class Attacher(nn.Module):
+    """Where a word attaches (the anchor), and by which connection path."""
+
     def __init__(self, universe: Universe, width: int, path_width: int) -> None:
         super().__init__()
         self.end = universe.end
@@ -81,8 +86,9 @@ class Attacher(nn.Module):
     def anchors(
         self, trees: Trees, prefixes: Prefixes, context: Tensor, forests: Forests
     ) -> tuple[Tensor, Tensor, np.ndarray]:
-        """Each anchor's log probability; hidden vectors; and each anchor's row among those."""
+        """Each anchor's log probability, a table of hidden vectors, and each anchor's row in it."""
         row = trees.row[forests.tree]
+        # The next row has read the word. At the end of a sentence there is no word to read.
         query = rows_of(prefixes.attach, row + (forests.tag != self.end))
         query = (
             query + rows_of(self.tag, forests.tag) + self.context(rows_of(context, forests.tree))
@@ -96,7 +102,7 @@ class Attacher(nn.Module):
         cells = forests.forest * frontier.shape[1] + forests.depth
         legal = np.zeros_like(present)
         legal.flat[cells] = True
-        scores = _masked_log_softmax(_places(hidden, self.place, frontier), legal)
+        scores = _masked_log_softmax(_attachment_scores(hidden, self.place, frontier), legal)
         return rows_of(scores.flatten(), cells), hidden, (np.cumsum(present) - 1)[cells]
 
     def path_vectors(self) -> Tensor:
@@ -116,6 +122,7 @@ class Attacher(nn.Module):
         with torch.autocast(hidden.device.type, enabled=False):
             scores = torch.sparse.sampled_addmm(wanted, query, path_vectors.T, beta=0).values()
         scores = scores + rows_of(self.path_bias, path)
+        # A log softmax over the candidates of each anchor.
         owners = index_on(scores, anchor)
         tops = scores.new_full((len(hidden),), -torch.inf)
         scores = scores - rows_of(tops.scatter_reduce(0, owners, scores.detach(), "amax"), anchor)
@@ -125,7 +132,10 @@ class Attacher(nn.Module):
 
 
 def _parts(universe: Universe) -> tuple[np.ndarray, np.ndarray]:
-    """The number of each path's shape (its wrap and descent), and each shape's parts."""
+    """The number of each path's shape, and [shapes, 8]: the numbers of each shape's parts.
+
+    A shape is a wrap with a descent. Its parts are the wrap, and the ends of the descent.
+    """
     shapes: dict[tuple[tuple[str, ...], tuple[str, ...]], int] = {}
     of_path = [shapes.setdefault((path.wrap, path.descent), len(shapes)) for path in universe.paths]
     numbers: dict[tuple[int, object], int] = {}

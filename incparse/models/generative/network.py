@@ -3,28 +3,28 @@
 P(step, word | tree) = P(tag | tree) · P(word | tag, tree) · P(anchor, path | tree, word, tag)
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 from torch import Tensor
 
-from incparse.grammar.frontiers import Forests, Moves, keep_above
 from incparse.grammar.steps import START
-from incparse.grammar.universe import NONE, Universe
-from incparse.models.generative.cells import Composer, Opener, OpenNodes
-from incparse.models.generative.forms import describe
-from incparse.models.generative.heads import Attacher, Predictor, Trees
-from incparse.models.generative.reader import BOUNDARY, Prefixes, Reader
-from incparse.models.generative.words import WordModel
-from incparse.models.layers import array, index_on, rows_of
+from incparse.grammar.universe import Universe
+from incparse.models.encoders.lstm import LstmEncoder, LstmSizes, LstmState
+from incparse.models.encoders.protocol import END, Branches, WordEncoder
+from incparse.models.generative.cells import Composer, Opener
+from incparse.models.generative.forking import copy_trees
+from incparse.models.generative.forms import CLUE_BUCKETS, describe
+from incparse.models.generative.heads import Attacher, Predictor
+from incparse.models.generative.prefixes import Prefixes
+from incparse.models.generative.states import GenerativeStates, Text, lone_roots
+from incparse.models.generative.stored_names import use_stored_names
+from incparse.models.generative.words import CASING_WIDTH, UNKNOWN, WordModel
+from incparse.models.layers import index_on, rows_of, summed_rows, table
 from incparse.models.network import Network, Settings, Vocabulary
-from incparse.models.scorer import Attachments, Prediction
+from incparse.models.scorer import ChosenTrees
 from incparse.text.tokenized import Sentence
 
 SETTINGS: Settings = {
@@ -40,210 +40,108 @@ SETTINGS: Settings = {
 }
 
 
-class Text(NamedTuple):
-    """A batch of sentences, read. Each row is a prefix together with the token that follows."""
+class EncodedPrefix(NamedTuple):
+    """The first tokens of a sentence, as the word encoder has read them."""
 
-    prefixes: Prefixes
-    number: np.ndarray  # of the token's form
-    ends: np.ndarray  # whether the token is the end of its sentence
-    lexical: Tensor  # [rows, tags]: the factors of P(word | tag, tree) that need no tree
-    path_vectors: Tensor
+    state: LstmState
+    vectors: Tensor  # a row for each shorter prefix, then one for this prefix
 
 
 class GenerativeNetwork(Network):
     kind = "default"
     predicts_words = True
 
-    def __init__(self, settings: Settings, vocabulary: Vocabulary, universe: Universe) -> None:
-        """vocabulary["forms"] starts with the stand-in for unknown forms, then BOUNDARY."""
+    def __init__(
+        self,
+        settings: Settings,
+        vocabulary: Vocabulary,
+        universe: Universe,
+        pretrained: WordEncoder[Any] | None = None,
+    ) -> None:
+        """vocabulary["forms"] starts with the symbol for all unknown forms, then END."""
         super().__init__(settings, vocabulary)
         self.universe = universe
         tags, labels = len(universe.tags), len(universe.labels)
+        form, clue = settings["form_width"], settings["clue_width"]
         subtree, node = settings["subtree_width"], settings["node_width"]
-        self.reader = Reader(settings)
-        self.words = WordModel(vocabulary["forms"], tags, settings["form_width"], node)
+        self._prefix_widths = [subtree, node, node, node, node, form, CASING_WIDTH]  # see Prefixes
+        self.clues = table(CLUE_BUCKETS, clue, scale=0.1)
+        sizes = LstmSizes(form + clue, settings["lstm_width"], sum(self._prefix_widths))
+        self.encoder = LstmEncoder(self._embed, sizes, settings["dropout"], pretrained)
+        self.word_dropout = settings["word_dropout"]
+        self.words = WordModel(vocabulary["forms"], tags, form, node)
         self.composer = Composer(labels, subtree)
         self.opener = Opener(labels, subtree, node)
         self.predictor = Predictor(tags, node)
         self.attacher = Attacher(universe, node, settings["path_width"])
+        use_stored_names(self)
 
     def knows(self, word: str) -> bool:
         return describe(word).form in self.words.numbers
 
-    def read(
-        self,
-        sentences: Sequence[Sequence[str]],
-        hints: Tensor | None = None,
-        gold_tags: np.ndarray | None = None,
-    ) -> Text:
-        words = self.words.describe([word for each in sentences for word in (*each, BOUNDARY)])
-        lengths = np.array([len(each) + 1 for each in sentences])
-        prefixes = self.reader(words, self.words.embedding, lengths, hints)
-        lexical = self.words.word_given_class(words, prefixes.guess, prefixes.casing, gold_tags)
+    def start(self, sentences: Sequence[Sentence]) -> GenerativeStates:
+        text = self.encode(sentences)
+        row = np.flatnonzero(np.roll(text.ends, 1))  # the empty prefix of each sentence
+        return lone_roots(self, text, np.full(len(row), self.universe.label_ids[START]), row, 0)
+
+    def encode(self, sentences: Sequence[Sentence], gold_tags: np.ndarray | None = None) -> Text:
+        """Training passes `gold_tags`, so that an unknown word is spelled for one tag only."""
+        parts = self.encoder.encode(sentences).split(self._prefix_widths, dim=1)
+        prefixes = Prefixes(*(part.float().contiguous() for part in parts))
+        words = self.words.describe([word for each in sentences for word in (*each.words, END)])
+        lexical = self.words.word_given_class(
+            words, prefixes.next_form, prefixes.next_casing, gold_tags
+        )
         ends = np.zeros(len(lexical), bool)
-        ends[np.cumsum(lengths) - 1] = True
+        ends[np.cumsum([len(each.tokens) + 1 for each in sentences]) - 1] = True
         return Text(prefixes, words.number, ends, lexical, self.attacher.path_vectors())
 
-    def start(self, sentences: Sequence[Sentence]) -> GenerativeStates:
-        return self.empty_trees(self.read([sentence.words for sentence in sentences]))
+    def empty_prefix(self) -> EncodedPrefix:
+        state = self.encoder.start()
+        return EncodedPrefix(state, self.encoder.vectors([state]))
 
-    def empty_trees(self, text: Text) -> GenerativeStates:
-        row = np.flatnonzero(np.roll(text.ends, 1))
-        return _lone_roots(self, text, np.full(len(row), self.universe.label_ids[START]), row, 0)
+    def prefetch(
+        self, prefixes: Sequence[EncodedPrefix], branches: Sequence[Branches]
+    ) -> list[EncodedPrefix]:
+        states = self.encoder.prefetch([prefix.state for prefix in prefixes], branches)
+        return list(map(EncodedPrefix, states, [prefix.vectors for prefix in prefixes]))
+
+    def fork(
+        self, prefixes: Sequence[EncodedPrefix], tokens: Sequence[str], trees: Sequence[ChosenTrees]
+    ) -> tuple[GenerativeStates, list[EncodedPrefix]]:
+        states = self.encoder.extend([prefix.state for prefix in prefixes], tokens)
+        pairs = zip(prefixes, self.encoder.vectors(states).split(1), strict=True)
+        vectors = torch.cat([part for prefix, added in pairs for part in (prefix.vectors, added)])
+        lengths = [len(prefix.vectors) + 1 for prefix in prefixes]
+        encoded = Prefixes(*vectors.split(self._prefix_widths, dim=1))
+
+        rows = np.cumsum(lengths) - 2  # of each prefix before its new token
+        words = self.words.describe(tokens)
+        lexical = self.words.word_given_class(
+            words, rows_of(encoded.next_form, rows), rows_of(encoded.next_casing, rows)
+        )
+        ends = np.array([token == END for token in tokens])
+        # A Text has a token in every row, but only those in `rows` are read. The rest are copies.
+        owner = np.repeat(range(len(prefixes)), lengths)
+        paths = self.attacher.path_vectors()
+        text = Text(encoded, words.number[owner], ends[owner], rows_of(lexical, owner), paths)
+        return copy_trees(trees, text, rows), list(
+            map(EncodedPrefix, states, vectors.split(lengths))
+        )
 
     def word_given_tags(self, text: Text, row: np.ndarray, context: Tensor) -> Tensor:
-        """[trees, tags]: log P(word | tag, tree). Only END can end a sentence."""
+        """[trees, tags]: log P(word | tag, tree). Only the end tag can end a sentence."""
         scores = self.words.class_given_tags(context, text.number[row])
         scores = scores + rows_of(text.lexical, row)
         ending = torch.full_like(scores[0], -torch.inf)
         ending[self.universe.end] = 0
         return torch.where(index_on(scores, text.ends[row])[:, None], ending, scores)
 
-
-class Nodes(NamedTuple):
-    """What growing a tree needs of each open node."""
-
-    label: np.ndarray
-    finished: np.ndarray
-    tally: Tensor
-    state: Tensor
-
-
-@dataclass(frozen=True, slots=True)
-class GenerativeStates:
-    """Trees with a common history share their upper nodes. Nodes of pruned trees are dropped."""
-
-    network: GenerativeNetwork
-    text: Text
-    trees: Trees
-    nodes: Nodes
-    foot: np.ndarray  # each tree's last tag
-    position: int
-
-    def predict(self) -> Prediction:
-        network, text, trees = self.network, self.text, self.trees
-        context, tags = network.predictor(trees, text.prefixes)
-
-        def attach(forests: Forests) -> Attachments:
-            anchors, hidden, rows = network.attacher.anchors(trees, text.prefixes, context, forests)
-
-            def paths(chosen: np.ndarray) -> np.ndarray:
-                queries, candidates = rows_of(hidden, rows[chosen]), forests.candidates(chosen)
-                return array(network.attacher.paths(queries, text.path_vectors, *candidates))
-
-            return Attachments(array(anchors), paths)
-
-        def next_words(tree: np.ndarray, belief: np.ndarray) -> np.ndarray:
-            guess = text.prefixes.guess[trees.row[tree[0]]]
-            weights = network.tensor(belief).float()
-            forms = network.words.next_forms(rows_of(context, tree), weights, guess)
-            return np.append(array(forms), belief[:, network.universe.end].sum())
-
-        words = network.word_given_tags(text, trees.row, context)
-        return Prediction(array(tags), array(words), attach, next_words)
-
-    def extend(self, moves: Moves) -> GenerativeStates:
-        network, trees, nodes = self.network, self.trees, self.nodes
-        wrap, descent, foot = moves.shapes
-        row = trees.row[moves.tree] + 1
-        if self.position == 0:
-            return _lone_roots(network, self.text, foot, row, 1)
-
-        # The host is the node that gains a child: the anchor, or the top of the wrap.
-        every, wraps = np.arange(len(row)), (wrap != NONE).sum(axis=1)
-        anchor, attached = trees.frontier[moves.tree, moves.depth], wraps == 0
-        label = np.where(attached, nodes.label[anchor], wrap[every, wraps - 1])
-        closed, closed_label = self._close(moves, wraps)
-        earlier = rows_of(nodes.tally, anchor) * index_on(closed, attached)[:, None]
-        tally = earlier + network.composer.tally(closed, label)
-
-        # New nodes are the hosts, then the descents level by level.
-        chain = np.column_stack([label, descent, foot])
-        lengths = 1 + (descent != NONE).sum(axis=1)
-        chain[every, lengths] = foot
-        levels = [np.flatnonzero(lengths > level) for level in range(lengths.max())]
-        move, level = np.concatenate(levels), np.repeat(range(len(levels)), list(map(len, levels)))
-        hosts = level == 0
-        new = OpenNodes(
-            label=chain[move, level],
-            latest_label=chain[move, level + 1],
-            previous_label=np.where(hosts, closed_label[move], NONE),
-            finished=np.where(hosts, (nodes.finished[anchor] * attached + 1)[move], 0),
-            first_row=np.where(hosts, trees.first_row[anchor[move]], row[move]),
-            latest_row=row[move],
-        )
-        below_hosts = (0, 0, 0, len(move) - len(row))
-        children = torch.cat([network.composer.mean(tally), closed], dim=1)
-        above = rows_of(nodes.state, trees.frontier[moves.tree, np.maximum(moves.depth - 1, 0)])
-        state, predict_keys, attach_keys = network.opener(
-            new,
-            torch.nn.functional.pad(children, below_hosts),
-            self.text.prefixes,
-            above * index_on(above, moves.depth > 0)[:, None],
-            [np.searchsorted(*pair) for pair in pairwise(levels)],
-        )
-
-        frontier = keep_above(trees.frontier, moves, int((moves.depth + lengths).max()))
-        frontier[move, moves.depth[move] + level] = len(nodes.label) + np.arange(len(move))
-        used = np.zeros(len(nodes.label) + len(move) + 1, bool)  # the last is for NONE
-        used[frontier] = True
-        old = np.flatnonzero(used[: len(nodes.label)])
-        frontier = np.where(frontier == NONE, NONE, np.cumsum(used)[frontier] - 1)
-
-        def joined(before: Tensor, added: Tensor) -> Tensor:
-            return torch.cat([rows_of(before, old), added])
-
-        return GenerativeStates(
-            network,
-            self.text,
-            Trees(
-                frontier,
-                row,
-                np.append(trees.first_row[old], new.first_row),
-                joined(trees.predict_keys, predict_keys),
-                joined(trees.attach_keys, attach_keys),
-            ),
-            Nodes(
-                np.append(nodes.label[old], new.label),
-                np.append(nodes.finished[old], new.finished),
-                joined(nodes.tally, torch.nn.functional.pad(tally, below_hosts)),
-                joined(nodes.state, state),
-            ),
-            foot,
-            self.position + 1,
-        )
-
-    def _close(self, moves: Moves, wraps: np.ndarray) -> tuple[Tensor, np.ndarray]:
-        """The subtree that each move finishes under its host, and that subtree's label."""
-        composer, nodes = self.network.composer, self.nodes
-        frontier, label = self.trees.frontier[moves.tree], self.foot[moves.tree]
-        closed = composer.leaf(rows_of(self.text.prefixes.leaf, self.trees.row[moves.tree]), label)
-
-        def enclose(move: np.ndarray, parent: np.ndarray, earlier: Tensor | float) -> None:
-            tally = earlier + composer.tally(rows_of(closed, move), parent)
-            closed[index_on(closed, move)] = composer.phrase(tally, parent)
-            label[move] = parent
-
-        lowest = (frontier != NONE).sum(axis=1) - 1
-        closing = (lowest - moves.depth + (wraps > 0)) * (self.position > 1)  # a tag is closed
-        for height in range(closing.max()):
-            move = np.flatnonzero(closing > height)
-            node = frontier[move, lowest[move] - height]
-            enclose(move, nodes.label[node], rows_of(nodes.tally, node))
-        for height in range(wraps.max() - 1):
-            move = np.flatnonzero(wraps - 1 > height)
-            enclose(move, moves.shapes.wrap[move, height], 0.0)
-        return closed, label
-
-
-def _lone_roots(
-    network: GenerativeNetwork, text: Text, label: np.ndarray, row: np.ndarray, position: int
-) -> GenerativeStates:
-    """Trees of one node: the empty tree, or the first word under its tag."""
-    none = np.zeros_like(label)
-    tally = text.lexical.new_zeros(len(label), 2 * network.settings["subtree_width"])
-    above = tally.new_zeros(len(label), network.settings["node_width"])
-    new = OpenNodes(label, label, none + NONE, none, row, row)
-    state, *keys = network.opener(new, tally, text.prefixes, above, [])
-    trees = Trees(np.arange(len(label))[:, None], row, row, *keys)
-    return GenerativeStates(network, text, trees, Nodes(label, none, tally, state), label, position)
+    def _embed(self, tokens: Sequence[str]) -> Tensor:
+        """The encoder's input: a vector for each token's form, and one for its surface clues."""
+        words, forms = self.words.describe(tokens), self.words.embedding
+        number = words.number
+        if self.training:  # hide some words, mostly rare ones, to learn to read unknown words
+            rate = self.word_dropout * np.sqrt(number / len(forms))
+            number = np.where(torch.rand(len(number)).numpy() < rate, UNKNOWN, number)
+        return torch.cat([rows_of(forms, number), summed_rows(self.clues, words.clues)], dim=1)

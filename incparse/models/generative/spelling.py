@@ -39,11 +39,14 @@ class Speller(nn.Module):
         form, place = ranges(np.zeros_like(lengths), lengths)
         symbols = np.frombuffer(b"".join(each + b" " for each in spelled), np.uint8).astype(int)
         symbols[np.cumsum(lengths) - 1] = _EDGE
-        clues = [
+        # Each symbol is predicted from the symbols spelled just before it, and from its place.
+        previous = [
             np.where(place > back, np.roll(symbols, back + 1), _EDGE) + back * _SYMBOLS
             for back in range(_CONTEXT)
         ]
-        context = np.stack([*clues, _CONTEXT * _SYMBOLS + np.minimum(place, _PLACES - 1)], axis=1)
+        context = np.stack(
+            [*previous, _CONTEXT * _SYMBOLS + np.minimum(place, _PLACES - 1)], axis=1
+        )
         total = self.tag.new_zeros(tags.shape)
         size = max(1, _CELLS_AT_ONCE // max(1, tags.shape[1]))
         for part in (slice(first, first + size) for first in range(0, len(symbols), size)):

@@ -2,14 +2,17 @@
 
     P(class | tag, tree) · P(form | class, tag, prefix) · P(casing | form, tag, prefix)
 
-A frequent form is a class of its own and the rest come in blocks. Each factor is the lexicon's
-count reweighted by a score that is the same for all tags, so one matrix product normalises it
-for every tag at once, and a tag that the lexicon denies a form stays impossible. Form 0 stands
-for all forms outside the vocabulary, which the speller tells apart.
+A frequent form is a class of its own. The other forms are grouped into classes of BLOCK forms.
+
+Each of the first two factors is a count from the lexicon, which depends on the tag, times a learned
+weight, which does not. One matrix product therefore normalises the factor for all tags at once,
+and a form can never take a tag that the lexicon denies it.
+
+Form 0 stands for all forms outside the vocabulary. The speller shares its probability among them.
 """
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import torch
@@ -24,8 +27,8 @@ UNKNOWN = 0
 BLOCK = 128  # forms in a shared class
 CASING_WIDTH = 32
 _SINGLES = 256  # at least this many forms have their own class
-_LEVELS_PER_NAT = 10  # the lexicon is kept as one byte an entry
-_TOKENS_PER_PRODUCT = 8
+_LEVELS_PER_NAT = 10  # the lexicon is stored as log probabilities, rounded to one byte each
+_GROUP_SIZE = 8  # tokens that share one copy of a block's embeddings
 _TINY = 1e-30
 
 
@@ -50,7 +53,7 @@ class WordModel(nn.Module):
         self.forms = forms
         self.numbers = {form: number for number, form in enumerate(forms)}
         self.singles = singles_among(len(forms))
-        self.embedding = table(len(forms), width)  # the reader shares it
+        self.embedding = table(len(forms), width)  # also the input of the word encoder
         self.class_scores = silent(
             Linear(context, self.singles + (len(forms) - self.singles) // BLOCK)
         )
@@ -58,22 +61,20 @@ class WordModel(nn.Module):
         self.casing = Linear(CASING_WIDTH, tags * len(Casing))
         self.speller = Speller(tags)
         self.levels = nn.Buffer(torch.zeros(len(forms), tags, dtype=torch.uint8))
-        self.spelled_known = nn.Buffer(torch.zeros(tags))  # the speller's mass on the vocabulary
+        self.spelled_known = nn.Buffer(torch.zeros(tags))  # P(the speller spells a known form)
         self.lexicon: Tensor = nn.Buffer(torch.zeros(0), persistent=False)  # [forms, tags]
         self.class_prior: Tensor = nn.Buffer(torch.zeros(0), persistent=False)  # [classes, tags]
-
-    def _load_from_state_dict(self, *arguments: Any, **options: Any) -> None:
-        super()._load_from_state_dict(*arguments, **options)
-        self._unpack_lexicon()
+        self.register_load_state_dict_post_hook(_after_loading)
 
     def set_lexicon(self, counts: np.ndarray) -> None:
-        """[forms, tags]; zero where the form cannot have the tag."""
+        """`counts` is [forms, tags], with zero where the form cannot have the tag."""
         shares = torch.as_tensor(counts / np.maximum(counts.sum(axis=0), _TINY))
         levels = (255 + _LEVELS_PER_NAT * shares.log()).round().clamp(min=1)
         self.levels.copy_(torch.where(shares > 0, levels, 0))
-        self._unpack_lexicon()
+        self.unpack_lexicon()
 
-    def _unpack_lexicon(self) -> None:
+    def unpack_lexicon(self) -> None:
+        """Work out the tables of probabilities from the stored `levels`."""
         levels = self.levels.float()
         self.lexicon = torch.where(levels > 0, ((levels - 255) / _LEVELS_PER_NAT).exp(), 0)
         blocks = self._blocks(self.lexicon).sum(dim=1)
@@ -81,7 +82,8 @@ class WordModel(nn.Module):
 
     @torch.no_grad()
     def measure_speller(self) -> None:
-        """Call after training: the speller's share of known forms is given to unknown ones."""
+        """Call this after training. The speller also gives some probability to known forms.
+        That share is measured here and later divided out, so that unknown forms sum to one."""
         tags = self._open_tags()
         spelled = self.speller(self.forms[1:], np.tile(tags, (len(self.forms) - 1, 1)))
         self.spelled_known[index_on(spelled, tags)] = spelled.exp().sum(dim=0)
@@ -100,16 +102,17 @@ class WordModel(nn.Module):
         return chosen - totals.log() + rows_of(self.class_prior, classes).log()
 
     def word_given_class(
-        self, words: Words, guess: Tensor, casing: Tensor, gold_tags: np.ndarray | None = None
+        self, words: Words, query: Tensor, casing: Tensor, gold_tags: np.ndarray | None = None
     ) -> Tensor:
-        """[tokens, tags]: the factors that need no tree, from the reader's two predictions.
+        """[tokens, tags]: log P(word | class, tag, prefix), which needs no tree.
 
+        `query` and `casing` are the encoder's predictions of the form and of its capitals.
         With `gold_tags`, an unknown word's value is right for its own tag only.
         """
         scores = self._casing(words, casing)
         shared = np.flatnonzero(words.number >= self.singles)
         if len(shared):
-            within = self._within_block(words.number[shared], rows_of(guess, shared))
+            within = self._within_block(words.number[shared], rows_of(query, shared))
             scores = scores.index_add(0, index_on(scores, shared), within)
         unknown = np.flatnonzero(words.number == UNKNOWN)
         if len(unknown):
@@ -121,12 +124,12 @@ class WordModel(nn.Module):
             scores = scores.index_put(cells, spelled, accumulate=True)
         return scores
 
-    def next_forms(self, context: Tensor, belief: Tensor, guess: Tensor) -> Tensor:
-        """[forms]: P(next form), given [trees, tags] probabilities and one prefix's `guess`."""
+    def next_forms(self, context: Tensor, belief: Tensor, query: Tensor) -> Tensor:
+        """[forms]: P(next form), given [trees, tags] probabilities and one prefix's `query`."""
         weights = _below_zero(self.class_scores(context)).exp()
         totals = (weights @ self.class_prior).clamp(min=_TINY)
         classes = (weights.T @ (belief / totals)) * self.class_prior
-        scores = _below_zero(self._blocks(self.embedding) @ guess)
+        scores = _below_zero(self._blocks(self.embedding) @ query)
         within = scores.exp()[:, :, None] * self._blocks(self.lexicon)
         share = classes[self.singles :] / within.sum(dim=1).clamp(min=_TINY)
         return torch.cat(
@@ -137,27 +140,34 @@ class WordModel(nn.Module):
         return values[self.singles :].view(-1, BLOCK, values.shape[1])
 
     def _open_tags(self) -> np.ndarray:
+        """The tags that an unknown form can have."""
         return np.flatnonzero(array(self.levels[UNKNOWN]))
 
-    def _within_block(self, number: np.ndarray, guess: Tensor) -> Tensor:
-        """Tokens of one block are grouped, so that its embeddings are fetched seldom."""
+    def _within_block(self, number: np.ndarray, query: Tensor) -> Tensor:
+        """[tokens, tags]: log P(form | its block, tag, prefix).
+
+        Each token's query is multiplied by the embeddings of its block. Copying those for every
+        token would be slow, so tokens of one block share a copy, in groups of _GROUP_SIZE.
+        """
         block, member = np.divmod(number - self.singles, BLOCK)
         order = np.argsort(block, kind="stable")
-        seat = places_in_runs(block[order]) % _TOKENS_PER_PRODUCT
-        blocks = block[order][seat == 0]
-        slot = np.empty_like(order)
-        slot[order] = (np.cumsum(seat == 0) - 1) * _TOKENS_PER_PRODUCT + seat
-        seated = guess.new_zeros(len(blocks) * _TOKENS_PER_PRODUCT, guess.shape[1])
-        seated = seated.index_copy(0, index_on(guess, slot), guess)
-        with torch.autocast(guess.device.type, enabled=False):  # casting would cost more
-            members = rows_of(self._blocks(self.embedding), blocks).transpose(1, 2)
-            scores = _below_zero(seated.view(len(blocks), -1, guess.shape[1]) @ members)
-            totals = scores.exp() @ rows_of(self._blocks(self.lexicon), blocks)
-        chosen = rows_of(scores.flatten(), slot * BLOCK + member)[:, None]
-        totals = rows_of(totals.flatten(0, 1), slot).clamp(min=_TINY)
+        place_in_group = places_in_runs(block[order]) % _GROUP_SIZE
+        starts_group = place_in_group == 0
+        group_blocks = block[order][starts_group]
+        row = np.empty_like(order)  # of each token, in a table with _GROUP_SIZE rows for each group
+        row[order] = (np.cumsum(starts_group) - 1) * _GROUP_SIZE + place_in_group
+        queries = query.new_zeros(len(group_blocks) * _GROUP_SIZE, query.shape[1])
+        queries = queries.index_copy(0, index_on(query, row), query)
+        with torch.autocast(query.device.type, enabled=False):  # casting costs more than it saves
+            members = rows_of(self._blocks(self.embedding), group_blocks).transpose(1, 2)
+            scores = _below_zero(queries.view(len(group_blocks), _GROUP_SIZE, -1) @ members)
+            totals = scores.exp() @ rows_of(self._blocks(self.lexicon), group_blocks)
+        chosen = rows_of(scores.flatten(), row * BLOCK + member)[:, None]
+        totals = rows_of(totals.flatten(0, 1), row).clamp(min=_TINY)
         return chosen - totals.log() + rows_of(self.lexicon, number).log()
 
     def _casing(self, words: Words, context: Tensor) -> Tensor:
+        """[tokens, tags]: log P(capitals | form, tag, prefix)."""
         hidden = context + self.casing_of_form(rows_of(self.embedding, words.number))
         scores = self.casing(hidden.relu()).float().view(len(hidden), len(Casing), -1)
         impossible = impossible_casings(words.letters)
@@ -170,7 +180,11 @@ class WordModel(nn.Module):
         )
 
 
+def _after_loading(words: WordModel, mismatched_keys: object) -> None:
+    words.unpack_lexicon()
+
+
 def _below_zero(scores: Tensor) -> Tensor:
-    """Shifted so that exp cannot overflow."""
+    """The scores less their maximum, so that exp cannot overflow."""
     scores = scores.float()
     return scores - scores.detach().amax(dim=-1, keepdim=True)

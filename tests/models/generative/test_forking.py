@@ -78,5 +78,5 @@ def test_programs_get_one_log_probability_a_sentence():
 
 
 def test_a_model_that_predicts_no_words_says_so(paper):
-    with pytest.raises(incparse.InputError, match="no language model"):
+    with pytest.raises(incparse.InputError, match="does not predict words"):
         paper.log_probability("It rains.")

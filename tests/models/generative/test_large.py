@@ -11,8 +11,9 @@ import incparse
 from incparse.applications.channels.decoder import decode
 from incparse.applications.lattice import BACK, TRY, lattice_from_candidates
 from incparse.language.model import END
+from incparse.models.encoders import packed
 from incparse.models.encoders.pretrained import pretrained
-from incparse.models.generative import pieces as reading
+from incparse.models.generative.large import SETTINGS, check_settings
 
 SENTENCE = "Oddly, the Lithuanians didn't “object”."
 
@@ -37,6 +38,14 @@ def test_the_reported_surprisal_mixes_the_two_models(large):
     assert (2**-table.surprisal).tolist() == pytest.approx(mixed.tolist(), rel=1e-3)
 
 
+def test_a_timeline_and_the_table_give_one_surprisal(large):
+    sentence = "The Lithuanians objected to Gorbachev."
+    timeline, table = large.read(sentence), large.measure(sentence, by="token")
+    bits = [step.surprisal for step in timeline.steps]
+    assert bits == pytest.approx(table.surprisal.tolist(), abs=1e-4)
+    assert bits[1] == pytest.approx(20.2, abs=0.05)
+
+
 def test_forked_prefixes_give_the_mixture_that_whole_sentences_do(large):
     sentences = ["The Lithuanians objected", "The Lithuanians often sang", "Dogs bark"]
     model, weight = large.language_model(5), large.scorer.language_model_weight
@@ -46,7 +55,7 @@ def test_forked_prefixes_give_the_mixture_that_whole_sentences_do(large):
             ended, longer = model.extend([prefix, prefix], [END, step.word])
             going_on = 1 - math.exp(ended.log_probability - prefix.log_probability)
             own = weight * going_on * 2**-step.language_model_surprisal
-            expected += math.log(own + (1 - weight) * 2**-step.surprisal)
+            expected += math.log(own + (1 - weight) * 2**-step.parser_surprisal)
             prefix = longer
         assert total == pytest.approx(expected - math.log(2) * timeline.end.surprisal, abs=0.01)
 
@@ -66,34 +75,38 @@ def test_a_sentence_is_read_after_the_text_before_it(large):
     assert following.log_probability > alone.log_probability + 5
     assert read(model.start(), second).log_probability == pytest.approx(alone.log_probability)
 
-    pieces = [piece.number for piece in following.heard.context.whole[1:]]
-    tokenizer = large.network.language_model.tokenizer
+    pieces = [piece.number for piece in following.pretrained.past[1:]]
+    tokenizer = pretrained(large.card["settings"]["language_model"])[0]
     assert tokenizer.decode(pieces) == "Zorblatt came in. Zorblatt sat down."
 
 
-def test_foreseen_candidates_are_read_in_one_pass_and_score_the_same(large, monkeypatch):
+def test_prefetched_candidates_are_read_in_one_pass_and_score_the_same(large, monkeypatch):
     offers = [
         ("plain", ["The", "Lithuanians", "often", "sang", "."], 0.0),
         ("repaired", ["The", TRY, "old", "Poles", BACK, "Lithuanians", "left", "."], 0.0),
     ]
     lattices, model = [lattice_from_candidates("", offers)], large.language_model(5)
-    unwarned = SimpleNamespace(start=model.start, extend=model.extend)
-    expected = {each.text: each.language for each in decode(lattices, unwarned)[0].candidates}
+    no_prefetch = SimpleNamespace(start=model.start, extend=model.extend)
+    expected = {each.text: each.language for each in decode(lattices, no_prefetch)[0].candidates}
 
-    passes, original = [], reading._read_last_pieces
-    monkeypatch.setattr(reading, "_read_last_pieces", lambda *it: passes.append(original(*it)))
+    passes, original = [], packed._read_last_pieces
+    monkeypatch.setattr(packed, "_read_last_pieces", lambda *it: passes.append(original(*it)))
     found = {each.text: each.language for each in decode(lattices, model)[0].candidates}
     assert found == pytest.approx(expected, abs=0.01)
     assert len(passes) == 2  # the tuned layers, and the whole model
 
 
-def test_a_text_may_be_longer_than_the_language_models_window(large):
-    model, word = large.language_model(1), "1234567890" * 40
-    prefix = model.start()
-    for _ in range(7):
-        (ended,) = model.extend(model.extend([prefix], [word]), [END])
-        assert math.isfinite(ended.log_probability)
-        prefix = model.start_after(ended)
+@pytest.mark.parametrize(
+    ("setting", "message"),
+    [
+        ({"language_model_layers": 20}, "from 1 to 12, not 20"),
+        ({"language_model_layers": 0}, "from 1 to 12, not 0"),
+        ({"language_model_layers": 2, "tuned_layers": 3}, "Set tuned_layers to 2 or less"),
+    ],
+)
+def test_layers_that_do_not_exist_are_refused(setting, message):
+    with pytest.raises(incparse.InputError, match=message):
+        check_settings(SETTINGS | setting)
 
 
 def test_without_the_extra_the_message_says_what_to_install(monkeypatch):
