@@ -28,7 +28,7 @@ def sentence_key(sentence: str) -> str:
 
 def read_gold(file: Path) -> dict[str, list[Extraction]]:
     """By sentence_key. Arguments marked as context do not count."""
-    gold = defaultdict(list)
+    gold: dict[str, list[Extraction]] = defaultdict(list)
     for line in file.read_text("utf-8").splitlines():
         sentence, predicate, *arguments = line.strip().split("\t")
         gold[sentence.strip()].append([predicate, *(it for it in arguments if "C: " not in it)])
