@@ -21,6 +21,7 @@ from incparse.models.network import Network, low_precision
 from incparse.models.objective import Objective
 from incparse.models.objective import Scores as Scores
 from incparse.models.objective import batches_by_length as batches_by_length
+from incparse.training.muon import Muon
 
 CHECKPOINT_SECONDS = 120
 _WARM_UP = 0.03  # share of training over which the learning rate rises; it then falls to zero
@@ -92,7 +93,7 @@ def _first(scores: Scores) -> float:
 
 def _optimizer(group: dict[str, Any]) -> Optimizer:
     if group.get("orthogonal"):
-        return torch.optim.Muon([group], adjust_lr_fn="match_rms_adamw")
+        return Muon([group])
     return torch.optim.AdamW([group], betas=(0.9, 0.98), fused=True)
 
 
