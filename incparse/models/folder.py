@@ -65,9 +65,9 @@ def write_folder(
 
 
 def copy_model(source: Path, folder: Path) -> None:
-    """Copy a model with its calibration, in place of any model that the folder holds."""
+    """Copy a model, its reranker and its calibration, in place of any that the folder holds."""
     if folder.resolve() != source.resolve():
-        names = [name for name in model_file_names(source) if name != RERANKER]
+        names = model_file_names(source)
         _replace_model(folder, {name: (source / name).read_bytes() for name in names})
 
 

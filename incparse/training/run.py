@@ -6,9 +6,10 @@ from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
 from pkgutil import resolve_name
+from tempfile import TemporaryDirectory
 
 from incparse.errors import InputError
-from incparse.models.folder import load_model, read_card, save_model
+from incparse.models.folder import copy_model, load_model, read_card, save_model
 from incparse.models.registry import kind_named
 from incparse.models.settings import SettingRules, Settings
 from incparse.models.trainers import CountTrainer, NetworkTrainer, Setup, TrainingData
@@ -113,7 +114,9 @@ def _count(trainer: CountTrainer, plan: Plan, output: Path, jobs: int, report: R
     count = min(settings["folds"], len(gold))
     folds = [gold[a:b] for a, b in pairwise(len(gold) * n // count for n in range(count + 1))]
     counts = trainer.count(TrainingData(gold, [], plan.silver, plan.gold_weight), folds, settings)
-    counts.save(output, settings, {"training": plan.record()})
-    if count > 1 and settings["lists"]:
-        report(0, f"Counted the grammar. Parsing each of {count} folds without its own counts.")
-        reranker.cross_validate(counts, folds, settings, output, jobs, report)
+    with TemporaryDirectory() as staging:  # so that an interrupted run leaves `output` as it was
+        counts.save(Path(staging), settings, {"training": plan.record()})
+        if count > 1 and settings["lists"]:
+            report(0, f"Counted the grammar. Parsing each of {count} folds without its own counts.")
+            reranker.cross_validate(counts, folds, settings, Path(staging), jobs, report)
+        copy_model(Path(staging), output)

@@ -163,3 +163,16 @@ def test_a_bad_request_is_refused_with_its_cause(train, tmp_path, options, cause
     assert outcome.status == 1
     assert cause in outcome.messages
     assert not (tmp_path / "model" / "model.json").exists()
+
+
+def test_a_counted_model_is_written_only_when_its_reranker_is_ready(
+    command, paper, textbook, tmp_path, monkeypatch
+):
+    def fill_the_disk(*arguments):
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr("incparse.training.reranker.cross_validate", fill_the_disk)
+    (trees := tmp_path / "trees.mrg").write_text("\n".join(map(str, textbook[:5])))
+    folder = shutil.copytree(paper.folder, tmp_path / "model")
+    assert command("train", trees, "--kind=pcfg", "-o", folder, "--overwrite").status == 1
+    assert incparse.load(folder).card == paper.card
