@@ -9,9 +9,11 @@ _FEW_WEIGHTS, _MANY_WEIGHTS = 20_000, 500_000
 
 
 class Linear(nn.Linear):
-    """Outside training, large products go to oneDNN: PyTorch's own choice, MKL, runs them at
-    under half the speed on AMD processors. oneDNN compiles a kernel for each shape that it sees,
-    so the number of rows is rounded up."""
+    """A linear layer that, outside training, sends large products to oneDNN.
+
+    PyTorch's own choice, MKL, runs them at under half the speed on AMD processors with AVX-512.
+    oneDNN compiles a kernel for each shape that it sees, so the number of rows is rounded up.
+    """
 
     def forward(self, input: Tensor) -> Tensor:
         rows = input.numel() // self.in_features
@@ -20,7 +22,7 @@ class Linear(nn.Linear):
             return super().forward(input)
         spare = -rows % (8 if rows < _FEW_ROWS else max(32, 1 << (rows.bit_length() - 3)))
         padded = torch.cat([input.flatten(0, -2), input.new_zeros(spare, self.in_features)])
-        product = torch.ops.mkldnn._linear_pointwise(padded, self.weight, self.bias, "none", [], "")
+        product = nn.functional.linear(padded.to_mkldnn(), self.weight, self.bias).to_dense()
         output: Tensor = product[:rows].view(*input.shape[:-1], -1)
         return output
 
@@ -53,7 +55,7 @@ def rows_of(values: Tensor, index: np.ndarray) -> Tensor:
 
 
 def table(*shape: int, scale: float = 0.3) -> nn.Parameter:
-    """Embeddings."""
+    """A table of random embeddings."""
     return nn.Parameter(scale * torch.randn(shape))
 
 
@@ -67,7 +69,7 @@ def normalised(values: Tensor) -> Tensor:
 
 
 def silent(layer: Linear) -> Linear:
-    """The layer, starting with an output of zero."""
+    """Set the layer's weights to zero, so that it has no effect until it is trained."""
     for parameter in layer.parameters():
         nn.init.zeros_(parameter)
     return layer

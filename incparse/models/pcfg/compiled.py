@@ -22,8 +22,10 @@ _KEPT = threading.local()
 
 
 def compiled(function: Function) -> Function:
-    """The function cannot allocate arrays, so no call pays for counting their references."""
-    jit = partial(numba.njit, nogil=True, error_model="numpy", _nrt=False, no_cfunc_wrapper=True)
+    """Calls between compiled functions are inlined, which spares counting array references."""
+    jit = partial(
+        numba.njit, nogil=True, error_model="numpy", forceinline=True, no_cfunc_wrapper=True
+    )
     try:
         return cast(Function, jit(cache=True)(function))
     except RuntimeError:  # neither the package nor the user's cache folder can be written
@@ -31,7 +33,7 @@ def compiled(function: Function) -> Function:
 
 
 def workspace(name: str, *shape: int) -> np.ndarray:
-    """Unset floats, good until this thread asks for the name again.
+    """An uninitialised array of floats, valid until this thread asks for the same name again.
 
     Fresh memory for each sentence would cost as much in page faults as parsing it does.
     """
