@@ -10,6 +10,7 @@ from typing import NamedTuple
 from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
 from incparse.inputs.decoding import text_from_bytes
+from incparse.progress import report_progress
 from incparse.text.tokens import MAX_TOKENS, plain_form
 from incparse.trees.brackets import Malformed, trees_from_text
 from incparse.trees.cleaning import clean
@@ -105,6 +106,7 @@ def _in_gold_order(outputs: list[_Output], wanted: list[Words]) -> list[_Output]
 
 
 def _with_parse(case: Case, output: _Output) -> Case:
+    report_progress()
     if output.tree is None:
         failure = "no parse"
     elif len(case.words) > MAX_TOKENS:

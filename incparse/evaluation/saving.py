@@ -10,6 +10,7 @@ from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.causes import Cause, FirstError
 from incparse.evaluation.ranks import WordRank
 from incparse.inputs.decoding import values_from_json
+from incparse.progress import report_progress
 from incparse.text.tokens import MAX_TOKENS
 from incparse.trees.dialects import DIALECTS
 
@@ -73,6 +74,7 @@ def _count(value: Any) -> int:
 
 
 def case_from_json(saved: dict[str, Any]) -> Case:
+    report_progress()
     error = saved["first_error"]
     if error is not None:
         cause, word, rank, parted, wrong_anchor, search_error = error

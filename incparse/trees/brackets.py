@@ -1,11 +1,12 @@
 """Read bracketed trees from text, keeping the good ones when some are malformed."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import NamedTuple
 
 from incparse.errors import InputError
+from incparse.progress import report_progress
 from incparse.trees.labels import ROOT_LABELS
 from incparse.trees.tree import Tree, escape, unescape
 
@@ -63,11 +64,17 @@ def trees_from_text(
         if number == len(blocks) and _balance(block) > 0:
             raise InputError(f"{file} stops in the middle of the tree that starts on line {line}")
         try:
-            trees = list(_trees(block))
+            trees = list(_with_progress(_trees(block)))
         except InputError as error:
             yield Malformed(file, line, str(error))
         else:
-            yield from ((line, tree) for tree in trees)
+            yield from ((line, tree) for tree in _with_progress(trees))
+
+
+def _with_progress(trees: Iterable[Tree]) -> Iterator[Tree]:
+    for tree in trees:
+        report_progress()
+        yield tree
 
 
 def _with_named_brackets(text: str) -> str:

@@ -58,7 +58,11 @@ def choose_case(inspections: Sequence[Inspection], choice: Choice) -> int | None
         )
         st.markdown(f"**{plain(choice.title)}**: {len(rows):,} {noun}", width="stretch")
         st.download_button(
-            "Export this list", on_request(lambda: csv_from_table(rows)), "errors.csv", "text/csv"
+            "Export this list",
+            on_request(lambda: csv_from_table(rows)),
+            "errors.csv",
+            "text/csv",
+            on_click="ignore",
         )
     if rows.empty:
         return None

@@ -22,6 +22,7 @@ from incparse.ui.errors.sources import (
     read_run,
 )
 from incparse.ui.page import is_local, shown_errors
+from incparse.ui.serving.memory import cached_result
 from incparse.ui.serving.turns import check_served, progress, turn
 from incparse.ui.widgets.models import SERVED_TOKENS, choose_beam, choose_model, load_parser
 from incparse.ui.widgets.uploads import uploaded_file
@@ -120,7 +121,7 @@ def _inspections(source: Source, contenders: Sequence[Contender]) -> list[Inspec
     return [kept[key] for key in keys]
 
 
-@st.cache_resource(max_entries=12, show_spinner="Parsing the sample sentences…")
+@cached_result(12, "Parsing the sample sentences…")
 def _sample_inspection(contender: Contender) -> Inspection:
     with turn():
         return Inspection(_parse(sample_run(), contender, lambda done: None))

@@ -49,7 +49,11 @@ def show_headline(inspections: Sequence[Inspection]) -> None:
             st.metric(name, f"{totals[key]:.2f}")
         file = re.sub(r"\W+", "-", f"run {run.title}")[:80] + ".json"
         st.download_button(
-            "Save this run", on_request(lambda: json_from_run(run)), file, "application/json"
+            "Save this run",
+            on_request(lambda: json_from_run(run)),
+            file,
+            "application/json",
+            on_click="ignore",
         )
     sample = f" An evenly spaced sample of {run.sampled_from:,} sentences."
     st.caption(f"Scores of {plain(run.title)}.{sample if run.sampled_from else ''}")
