@@ -8,20 +8,20 @@ open_page("Errors")
 st.title("Errors")
 st.caption("For every wrong parse: the word where it went wrong, why, and what that cost.")
 
-# These import pandas, so the title is painted first.
-from incparse.ui.errors import cases, runs, totals  # noqa: E402
+# These import pandas, which is slow, so the title is shown first.
+from incparse.ui.errors import parsers, sentences, totals  # noqa: E402
 
 with shown_errors():
-    inspections = runs.choose_inspections()
-if not inspections:
+    runs = parsers.choose_runs()
+if not runs:
     st.stop()
 
-totals.show_headline(inspections)
-view = totals.choose_view(inspections[0], compared=len(inspections) > 1)
+totals.show_headline(runs)
+view = totals.choose_view(runs[0], compared=len(runs) > 1)
 left, right = st.columns([7, 5])
 with left:
-    choice = totals.choose_cases(view, inspections)
+    selection = totals.choose_cases(view, runs)
 with right:
-    place = cases.choose_case(inspections, choice)
+    place = sentences.choose_case(runs, selection)
 if place is not None:
-    cases.show_case(inspections, place, choice.words.get(place))
+    sentences.show_case(runs, place, selection.words.get(place))

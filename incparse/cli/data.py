@@ -26,11 +26,11 @@ def data(
     ] = None,
     folder: DataFolder = None,
     mirror: Annotated[
-        str, typer.Option(help="Fetch from this server, which has the folder's layout.")
+        str, typer.Option(help="Fetch from this server, which has the same layout as the folder.")
     ] = "",
 ) -> None:
     """List the open treebanks, or download some, checking every file's hash."""
-    from incparse.trees.download import data_folder, download, holdings, listings
+    from incparse.trees.download import data_folder, download, listings, split_statuses
     from incparse.trees.manifest import CORPORA
 
     folder = folder or data_folder()
@@ -41,11 +41,11 @@ def data(
     with reserved_folders(*corpora), progress("Downloading", len(wanted)) as show:
         failures = download(wanted, folder, mirror, show)
     print(f"Treebanks in {folder}")
-    held = holdings(folder)
+    statuses = split_statuses(folder)
     for name, corpus in CORPORA.items():
         if not wanted or any(listing.corpus == name for listing in wanted):
             print(f"\n{corpus.title}, by {corpus.credit}; {corpus.licence}")
-            for each in held:
+            for each in statuses:
                 if each.corpus == name:
                     print(
                         f"  {name + '/' + each.split:<16} {each.present:>3} of {each.files} files"

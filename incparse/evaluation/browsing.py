@@ -1,4 +1,4 @@
-"""From a total to its sentences. All is indexed once, so that a click or a filter is a look-up."""
+"""Find the sentences behind each total. A run is indexed once, so clicks and filters are fast."""
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
@@ -27,11 +27,14 @@ class Filters(NamedTuple):
 
 
 class Inspection:
-    """`show` is told how many sentences are indexed."""
+    """A run with its totals and an index by topic. A *place* is an index into `run.cases`.
+
+    `show` is called with the number of sentences indexed so far.
+    """
 
     def __init__(self, run: Run, show: Callable[[int], object] = lambda done: None) -> None:
         self.run = run
-        self.places: dict[Topic, list[int]] = defaultdict(list)  # once for each instance
+        self.places: dict[Topic, list[int]] = defaultdict(list)  # a place for each occurrence
         rows = []
         for place, case in enumerate(run.cases):
             for topic in _topics(case):
@@ -51,7 +54,7 @@ class Inspection:
             columns=["place", "word", "forest"],
         )
 
-    def about(self, *topic: str) -> list[int]:
+    def places_of(self, *topic: str) -> list[int]:
         return self.places.get(topic, [])
 
     def names(self, facet: str) -> list[str]:
@@ -64,7 +67,7 @@ class Inspection:
         return dict(zip(first["place"].tolist(), first["word"].tolist(), strict=True))
 
     def confusions(self, facet: str) -> pd.DataFrame:
-        """Of "phrases" or "tags": a row for each gold label, a column for each proposed one."""
+        """A confusion matrix of "phrases" or "tags". Rows are gold labels, columns the parser's."""
         counts = {topic[1:]: len(each) for topic, each in self.places.items() if topic[0] == facet}
         sides: tuple[Counter[str], Counter[str]] = Counter(), Counter()
         for pair, count in counts.items():
@@ -77,10 +80,10 @@ class Inspection:
     def select(self, places: Sequence[int] | None, filters: Filters) -> pd.DataFrame:
         """The rows, indexed by place, of these cases (or of all) that pass the filters."""
         wanted = [] if places is None else [places]
-        wanted += [self.about("word", _searchable(word)) for word in filters.words.split()]
+        wanted += [self.places_of("word", _searchable(word)) for word in filters.words.split()]
         for facet, name in (("label", filters.label), ("genre", filters.genre)):
             if name:
-                wanted.append(self.about(facet, name))
+                wanted.append(self.places_of(facet, name))
         passing = self.table["Length"].between(filters.shortest, filters.longest)
         if filters.only_wrong:
             passing &= self.table["Wrong brackets"].gt(0) | self.table["Cause"].ne("")
@@ -107,8 +110,12 @@ def _topics(case: Case) -> Iterator[Topic]:
     if case.cause:
         yield "cause", case.cause
         if error := case.first_error:
-            yield "blame", case.cause, "wrong_anchor" if error.wrong_anchor else "wrong_path"
-            yield "blame", case.cause, "search_errors" if error.search_error else "model_errors"
+            yield "cause detail", case.cause, "wrong_anchor" if error.wrong_anchor else "wrong_path"
+            yield (
+                "cause detail",
+                case.cause,
+                "search_errors" if error.search_error else "model_errors",
+            )
 
 
 def _row(case: Case) -> dict[str, object]:

@@ -1,4 +1,4 @@
-"""A run: every gold sentence of a treebank, with what one parser made of it."""
+"""A *case* is one test sentence with a parser's result. A *run* is all the cases of a treebank."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -23,7 +23,7 @@ FAILED = "failed"
 
 @dataclass(frozen=True)
 class Case:
-    """Trees are kept bracketed: as objects, deep ones could not be sent to a worker."""
+    """Trees are stored as text, because a deep Tree object cannot be sent to a worker."""
 
     file: str
     line: int
@@ -55,7 +55,7 @@ class Case:
 
     @property
     def cause(self) -> str:
-        """Empty if the parse is right, or its parser has no steps to inspect."""
+        """Empty if the parse is right, or its parser gives only whole trees."""
         if self.failure:
             return FAILED
         return self.first_error.cause if self.first_error and not self.tally.exact else ""
@@ -73,7 +73,7 @@ class Run:
     beam: int = 0
     gold_tags: bool = False
     malformed: list[str] = field(default_factory=list)  # gold trees that could not be read
-    sampled_from: int = 0  # how many sentences the treebank has, if these are only some
+    sampled_from: int = 0  # for a sample, the number of sentences in the whole treebank
     # As in Treebank. They tell how to read a file of parses for these sentences.
     dialects: list[str] = field(default_factory=list)
     malformed_places: list[int] = field(default_factory=list)
@@ -86,7 +86,7 @@ class Run:
 
 
 def unparsed_run(treebank: Treebank) -> Run:
-    """The genre of a file that the manifest does not list is the name of its folder."""
+    """A run with gold trees only. A file's genre is in the manifest, or is its folder's name."""
     known = genres_by_hash()
     genres = {
         file: known.get(digest) or PurePath(file).parent.name or "all"
@@ -117,6 +117,7 @@ def evenly_spaced(items: Sequence[Item], count: int) -> list[Item]:
 
 
 def sampled(run: Run, count: int | None) -> Run:
+    """The run with only `count` evenly spaced sentences."""
     if count is None or count >= len(run.cases):
         return run
     return replace(

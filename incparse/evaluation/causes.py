@@ -1,4 +1,4 @@
-"""Why a parse is wrong: what became of the right tree."""
+"""Why a parse is wrong: what happened to the right tree during the search."""
 
 from enum import StrEnum
 from typing import NamedTuple
@@ -15,8 +15,8 @@ class FirstError(NamedTuple):
     """Tokens count from 0, and the end of the sentence comes after the last."""
 
     cause: Cause
-    word: int  # where the last right tree left the beam; if none did, the same as `parted`
+    word: int  # where the last right tree left the beam; `diverged` if one survived
     rank: int  # of the right tree there if pruned, or among the full parses if outscored; else 0
-    parted: int  # where the chosen parse first took a wrong step
+    diverged: int  # where the chosen parse first took a wrong step
     wrong_anchor: bool  # whether that step joined the wrong node, or the right one by a wrong path
-    search_error: bool  # whether the gold tree would have won had it been kept
+    search_error: bool  # whether the gold tree would have won if it had been kept

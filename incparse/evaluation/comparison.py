@@ -67,7 +67,7 @@ def _f1(sums: np.ndarray) -> np.ndarray:
 
 
 def _interval(counts: np.ndarray) -> list[float]:
-    """At 95%, by a paired bootstrap: both runs are scored on each resample."""
+    """The 95% interval of the difference, by a paired bootstrap: each resample scores both runs."""
     random, size = np.random.default_rng(0), len(counts)
     draws = (
         np.bincount(random.integers(size, size=size), minlength=size) for _ in range(RESAMPLES)

@@ -2,7 +2,7 @@
 
 One misattached phrase spoils a bracket at every node that gains or loses it. So a mistake is a
 repair: relabel a phrase, move a stretch of sisters, or add or remove one phrase. Moves are chosen
-greedily, the one that mends most brackets first, where their analyser searches for the fewest.
+greedily, the one that repairs most brackets first, where their analyser searches for the fewest.
 Every missing or extra bracket belongs to exactly one mistake.
 """
 
@@ -14,12 +14,23 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from incparse.evaluation.parseval import PUNCTUATION, scored_spans
+from incparse.evaluation.parseval import scored_spans
+from incparse.trees.labels import (
+    CLAUSES,
+    CONJUNCTIONS,
+    MODIFIERS,
+    NOMINAL_PHRASES,
+    NOUN_PHRASE_PARTS,
+    NOUNS_AND_PRONOUNS,
+    PREPOSITIONAL_PHRASES,
+    UNSCORED_PUNCTUATION,
+)
 from incparse.trees.tree import Label, Span, Tree
 
-Stretch = tuple[int, int]  # of scored words
+Stretch = tuple[int, int]  # a start and an end, counting words without punctuation
 
-MOST_PAIRS = 100_000  # wrong brackets times all brackets; past this, moves are not looked for
+# Above this product of wrong brackets and all brackets, looking for moves would take too long.
+_MOST_PAIRS = 100_000
 
 
 class Kind(StrEnum):
@@ -38,23 +49,17 @@ class Kind(StrEnum):
     NO_PARSE = "no parse"
 
 
-_KIND_OF_MOVER = {
-    label: kind
-    for kind, labels in {
-        Kind.PP: "PP WHPP",
-        Kind.CLAUSE: "S SBAR SBARQ SINV SQ RRC",
-        Kind.MODIFIER: "ADJP ADVP WHADVP PRN JJ JJR JJS RB RBR RBS RP",
-        Kind.NP: "NP WHNP NML NX NAC QP NN NNS NNP NNPS PRP",
-        Kind.VP: "VP",
-    }.items()
-    for label in labels.split()
+_KIND_BY_MOVED_LABEL = {
+    **dict.fromkeys(PREPOSITIONAL_PHRASES, Kind.PP),
+    **dict.fromkeys(CLAUSES, Kind.CLAUSE),
+    **dict.fromkeys(MODIFIERS, Kind.MODIFIER),
+    **dict.fromkeys(NOMINAL_PHRASES | NOUNS_AND_PRONOUNS, Kind.NP),
+    "VP": Kind.VP,
 }
-_CONJUNCTIONS = {"CC", "CONJP"}
-_NOMINAL = {"NP", "WHNP", "NML", "NX", "NAC", "QP"}
 
 
 class Mistake(NamedTuple):
-    """Its brackets are given as places in the gold tree's and the parse's Tree.spans()."""
+    """`missing` has indices into the gold tree's spans(), and `extra` into the parse's."""
 
     kind: Kind
     missing: tuple[int, ...]
@@ -80,8 +85,8 @@ class _Node:
     def stretch(self) -> Stretch:
         return self.span.start, self.span.end
 
-    def coordinates(self) -> bool:
-        return any(child.span.label in _CONJUNCTIONS for child in self.children[1:-1])
+    def is_coordination(self) -> bool:
+        return any(child.span.label in CONJUNCTIONS for child in self.children[1:-1])
 
 
 def mistakes(gold: Tree, parse: Tree | None) -> list[Mistake]:
@@ -92,7 +97,7 @@ def mistakes(gold: Tree, parse: Tree | None) -> list[Mistake]:
     proposed = _phrases(parse, tags, in_gold=False)
     wrong = dict.fromkeys(_unmatched(wanted, proposed) + _unmatched(proposed, wanted))
     found, phrases = list(_relabellings(wrong)), wanted + proposed
-    if len(wrong) * len(phrases) <= MOST_PAIRS:
+    if len(wrong) * len(phrases) <= _MOST_PAIRS:
         found += _moves(wrong, phrases)
     return found + [_mistake(_kind_of_phrase(node), [node]) for node in wrong]
 
@@ -104,7 +109,7 @@ def _phrases(tree: Tree, gold_tags: list[Label], in_gold: bool) -> list[_Node]:
     def build(node: Tree, parts: list[_Node | None]) -> _Node | None:
         nonlocal read
         if node.is_tag:
-            if (tag := next(tags)) in PUNCTUATION:
+            if (tag := next(tags)) in UNSCORED_PUNCTUATION:
                 return None
             read += 1
             return _Node(Span(tag, read - 1, read), in_gold, [])
@@ -131,7 +136,7 @@ def _unmatched(phrases: list[_Node], others: list[_Node]) -> list[_Node]:
 
 
 def _relabellings(wrong: dict[_Node, None]) -> Iterator[Mistake]:
-    """Like _moves, this takes what it explains out of `wrong`."""
+    """Phrases with the right words and the wrong label. They are removed from `wrong`."""
     extra = defaultdict(list)
     for node in wrong:
         if not node.in_gold:
@@ -145,29 +150,30 @@ def _relabellings(wrong: dict[_Node, None]) -> Iterator[Mistake]:
 
 
 def _moves(wrong: dict[_Node, None], phrases: list[_Node]) -> Iterator[Mistake]:
-    mended: dict[Stretch, list[tuple[_Node, ...]]] = defaultdict(list)
-    for stretch, nodes in _mendings(wrong, phrases):
-        mended[stretch].append(nodes)
+    """Misattached stretches, each with the phrases that it spoils. These leave `wrong`."""
+    repaired: dict[Stretch, list[tuple[_Node, ...]]] = defaultdict(list)
+    for stretch, nodes in _repairs(wrong, phrases):
+        repaired[stretch].append(nodes)
     edges = defaultdict(list)
     for phrase in phrases:
         for child in phrase.children:
             edges[child.span.start].append(child)
-    movers = {stretch: _sisters(edges[stretch[0]], stretch[1]) for stretch in mended}
-    left = {stretch: groups for stretch, groups in mended.items() if movers[stretch]}
+    moved = {stretch: _sisters(edges[stretch[0]], stretch[1]) for stretch in repaired}
+    left = {stretch: groups for stretch, groups in repaired.items() if moved[stretch]}
     while left:
         options = {stretch: _disjoint(groups, wrong) for stretch, groups in left.items()}
-        best = max(options, key=lambda each: (len(options[each]), -len(movers[each]), each))
+        best = max(options, key=lambda each: (len(options[each]), -len(moved[each]), each))
         if options[best]:
-            yield _mistake(_kind_of_move(movers[best], options[best]), options[best])
+            yield _mistake(_kind_of_move(moved[best], options[best]), options[best])
         for node in options.pop(best):
             del wrong[node]
         left = {stretch: left[stretch] for stretch, nodes in options.items() if nodes}
 
 
-def _mendings(
+def _repairs(
     wrong: dict[_Node, None], phrases: list[_Node]
 ) -> Iterator[tuple[Stretch, tuple[_Node, ...]]]:
-    """Wrong phrases that would be mended if a stretch of words moved out of the longer one."""
+    """Wrong phrases that would be repaired if a stretch of words moved out of the longer one."""
     at_edge: dict[tuple[bool, Label, int | None, int | None], list[_Node]] = defaultdict(list)
     for phrase in phrases:
         label, start, end = phrase.span
@@ -183,7 +189,7 @@ def _mendings(
                 if other in wrong:
                     yield stretch, (node, other)
                 elif any(child.span == other.span for child in node.children):
-                    yield stretch, (node,)  # an adjunction, which exists only for that stretch
+                    yield stretch, (node,)  # this phrase exists only to attach that stretch
 
 
 def _sisters(firsts: list[_Node], end: int) -> list[_Node]:
@@ -198,6 +204,7 @@ def _sisters(firsts: list[_Node], end: int) -> list[_Node]:
 
 
 def _disjoint(groups: list[tuple[_Node, ...]], wrong: dict[_Node, None]) -> list[_Node]:
+    """The nodes of those groups that are still wrong and share no node with an earlier group."""
     taken: dict[_Node, None] = {}
     for group in groups:
         if all(node in wrong and node not in taken for node in group):
@@ -205,33 +212,33 @@ def _disjoint(groups: list[tuple[_Node, ...]], wrong: dict[_Node, None]) -> list
     return list(taken)
 
 
-def _kind_of_move(movers: list[_Node], mended: list[_Node]) -> Kind:
-    labels = [mover.span.label for mover in movers]
-    if _CONJUNCTIONS & {labels[0], labels[-1]}:
+def _kind_of_move(moved: list[_Node], repaired: list[_Node]) -> Kind:
+    labels = [node.span.label for node in moved]
+    if CONJUNCTIONS & {labels[0], labels[-1]}:
         return Kind.COORDINATION
-    if all(map(_is_inside_noun_phrase, mended)) and not any(mover.children for mover in movers):
+    if all(map(_is_inside_noun_phrase, repaired)) and not any(node.children for node in moved):
         return Kind.NP_INTERNAL
-    named = [_KIND_OF_MOVER[label] for label in labels if label in _KIND_OF_MOVER]
+    named = [_KIND_BY_MOVED_LABEL[label] for label in labels if label in _KIND_BY_MOVED_LABEL]
     return named[0] if named else Kind.OTHER_MOVE
 
 
 def _kind_of_phrase(node: _Node) -> Kind:
     parent = node.parent
-    if node.span.end - node.span.start == 1 and not (parent and parent.coordinates()):
+    if node.span.end - node.span.start == 1 and not (parent and parent.is_coordination()):
         return Kind.SINGLE_WORD
     if node.children[0].stretch == node.stretch and node.children[0].children:
         return Kind.UNARY
     if parent and parent.stretch == node.stretch:
         return Kind.UNARY
-    if node.coordinates() or (parent and parent.coordinates()):
+    if node.is_coordination() or (parent and parent.is_coordination()):
         return Kind.COORDINATION
     return Kind.NP_INTERNAL if _is_inside_noun_phrase(node) else Kind.OTHER_PHRASE
 
 
 def _is_inside_noun_phrase(node: _Node) -> bool:
     label = node.span.label
-    within = node.parent is not None and node.parent.span.label in _NOMINAL
-    return label in _NOMINAL - {"NP", "WHNP"} or (within and label in {*_NOMINAL, "ADJP"})
+    within = node.parent is not None and node.parent.span.label in NOMINAL_PHRASES
+    return label in NOUN_PHRASE_PARTS or (within and label in NOMINAL_PHRASES | {"ADJP"})
 
 
 def _mistake(kind: Kind, nodes: list[_Node]) -> Mistake:

@@ -9,10 +9,8 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
+from incparse.trees.labels import SCORED_AS, UNSCORED_PUNCTUATION
 from incparse.trees.tree import Label, Span, Tree
-
-PUNCTUATION = frozenset([",", ":", ".", "``", "''"])  # cleaning gives every quote one of these
-_SAME_LABEL = {"PRT": "ADVP"}
 
 
 class Tally(NamedTuple):
@@ -34,7 +32,7 @@ class Tally(NamedTuple):
         return percent(2 * self.matched, self.gold + self.proposed)
 
     def scores(self) -> dict[str, float]:
-        """Percentages, but for `sentences` and `crossing` (brackets for each parse)."""
+        """Percentages, except `sentences` and `crossing` (mean crossing brackets per parse)."""
         return {
             "sentences": self.sentences,
             "precision": percent(self.matched, self.proposed),
@@ -57,10 +55,10 @@ def total(tallies: Iterable[Tally]) -> Tally:
 
 
 def scored_spans(tree: Tree, gold_tags: Sequence[Label]) -> list[Span | None]:
-    """Each of tree.spans() as it is scored: over the words that are not punctuation, if any."""
-    places = list(accumulate((tag not in PUNCTUATION for tag in gold_tags), initial=0))
+    """Each of tree.spans(), counted without punctuation. None if it holds only punctuation."""
+    places = list(accumulate((tag not in UNSCORED_PUNCTUATION for tag in gold_tags), initial=0))
     return [
-        Span(_SAME_LABEL.get(label, label), places[start], places[end])
+        Span(SCORED_AS.get(label, label), places[start], places[end])
         if places[start] < places[end]
         else None
         for label, start, end in tree.spans()
@@ -79,9 +77,9 @@ def crosses(one: Span, other: Span) -> bool:
 
 
 def tally(gold: Tree, parse: Tree | None) -> Tally:
-    """The parse is over the same words."""
+    """The parse must have the gold tree's words. None stands for a failure to parse."""
     tags = gold.tags()
-    wanted, words = brackets(gold, tags), sum(tag not in PUNCTUATION for tag in tags)
+    wanted, words = brackets(gold, tags), sum(tag not in UNSCORED_PUNCTUATION for tag in tags)
     if parse is None:
         return Tally(sentences=1, gold=wanted.total(), words=words)
     proposed = brackets(parse, tags)
@@ -98,5 +96,7 @@ def tally(gold: Tree, parse: Tree | None) -> Tally:
         matched=proposed.total() - extra.total(),
         crossing=crossing,
         words=words,
-        right_tags=sum(tag == guess and tag not in PUNCTUATION for tag, guess in tag_pairs),
+        right_tags=sum(
+            tag == guess and tag not in UNSCORED_PUNCTUATION for tag, guess in tag_pairs
+        ),
     )

@@ -15,11 +15,8 @@ from incparse.grammar.steps import Step
 from incparse.search.timeline import Forest
 
 BINS = 18
-RANKERS = {
-    "model": "",
-    "frequent": "frequent_path_",
-    "lowest": "lowest_attachment_",
-}  # key prefixes
+# The model and the two baselines, each with the prefix of its keys in a report.
+RANKERS = {"model": "", "frequent": "frequent_path_", "lowest": "lowest_attachment_"}
 
 # Costa, Lombardo, Frasconi and Soda (2001), on section 23 of the Wall Street Journal.
 PAPER_BINS = pd.DataFrame(
@@ -70,8 +67,8 @@ def word_rank(forest: Forest, right: Step) -> WordRank:
 
 
 def _rank(key: np.ndarray, tiebreak: np.ndarray, index: int) -> int:
-    level = (key == key[index]) & (tiebreak >= tiebreak[index])
-    return int(np.count_nonzero((key > key[index]) | level))
+    tied = (key == key[index]) & (tiebreak >= tiebreak[index])
+    return int(np.count_nonzero((key > key[index]) | tied))
 
 
 def count_ranks(words: Iterable[WordRank]) -> pd.DataFrame:
@@ -98,16 +95,16 @@ def bin_edges(counts: pd.Series, bins: int) -> list[tuple[int, int]]:
 def rank_report(counts: pd.DataFrame, bins: int = BINS) -> dict[str, Any]:
     """Table 1 under the key `bins`, and the same figures over all ranked words."""
     ranked = counts[(counts.index > 1) & (counts["count"] > 0)]
-    uncovered, contested = int(counts["uncovered"].sum()), int(ranked["count"].sum())
+    uncovered, ranked_words = int(counts["uncovered"].sum()), int(ranked["count"].sum())
     return {
         **_figures(ranked),
-        "ranked_words": contested,
-        "single_candidate_words": int(counts["count"].sum()) - contested,
+        "ranked_words": ranked_words,
+        "single_candidate_words": int(counts["count"].sum()) - ranked_words,
         "no_right_candidate": uncovered,
         "first_position_counting_those": percent(
-            ranked["model_first"].sum(), contested + uncovered
+            ranked["model_first"].sum(), ranked_words + uncovered
         ),
-        "mean_forest": float((ranked.index * ranked["count"]).sum() / (contested or 1)),
+        "mean_forest": float((ranked.index * ranked["count"]).sum() / (ranked_words or 1)),
         "bins": [
             {"smallest": smallest, "largest": largest, "count": int(rows["count"].sum())}
             | _figures(rows)
@@ -138,7 +135,7 @@ _HEADINGS = {
 
 
 def table_from_bins(bins: Sequence[dict[str, Any]] | pd.DataFrame) -> pd.DataFrame:
-    """With headings for people."""
+    """Table 1 with readable headings."""
     rows = pd.DataFrame(bins)
     table = rows[[key for key in _HEADINGS if key in rows]].rename(columns=_HEADINGS)
     sizes = [f"{row['smallest']}–{row['largest']}" for row in rows.to_dict("records")]

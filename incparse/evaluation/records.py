@@ -1,4 +1,4 @@
-"""What one model scored on one corpus, by genre: counts only, with no word of the corpus."""
+"""Stored scores of one model on one corpus. They hold counts by genre, and no corpus text."""
 
 import gzip
 import json
@@ -32,7 +32,7 @@ class Record:
     model_hash: str
     corpus: str
     beam: int
-    sampled_from: int  # how many sentences the corpus has, if these are only some; else 0
+    sampled_from: int  # for a sample, the number of sentences in the whole corpus; else 0
     tallies: dict[str, list[int]]  # by genre, like the next two
     gold_tag_tallies: dict[str, list[int]]  # empty unless it was also run with gold tags
     ranks: dict[str, dict[str, list[int]]]  # the columns of count_ranks; empty if not incremental
@@ -128,7 +128,7 @@ def genre_scores(records: Sequence[Record]) -> pd.DataFrame:
 
 
 def genre_table(records: Sequence[Record]) -> pd.DataFrame:
-    """F1 from words alone, a column a model. If their samples differ, each count is given."""
+    """F1 with one column for each model. If their samples differ in size, all sizes are given."""
     scores = genre_scores(records)
     counts = scores.groupby("Text", sort=False)["Sentences"].agg(
         lambda each: " / ".join(each.unique())

@@ -6,21 +6,22 @@ from typing import Any
 
 from incparse.evaluation.cases import FAILED, Case, Run
 from incparse.evaluation.causes import Cause
-from incparse.evaluation.parseval import PUNCTUATION, percent, total
+from incparse.evaluation.parseval import percent, total
 from incparse.evaluation.ranks import BINS, count_ranks, rank_report
+from incparse.trees.labels import UNSCORED_PUNCTUATION
 from incparse.trees.tree import Label
 
 Row = dict[str, Any]
 
 EVALB_CUTOFF = 40  # tokens
-_BAND = 10
+_BAND_WIDTH = 10
 
 
 def report(run: Run, bins: int = BINS) -> Row:
-    """Without steps to inspect, the ranks are None and `bins` and `causes` are empty."""
+    """For a parser that gives only whole trees, ranks are None and `bins` and `causes` empty."""
     cases = run.cases
     ranks = rank_report(count_ranks(rank for case in cases for rank in case.ranks), bins)
-    stepwise = any(case.ranks for case in cases)
+    incremental = any(case.ranks for case in cases)
     short = [case for case in cases if len(case.words) <= EVALB_CUTOFF]
     return {
         "parser": run.parser,
@@ -31,13 +32,13 @@ def report(run: Run, bins: int = BINS) -> Row:
         "words": sum(len(case.words) for case in cases),
         "sampled_from": run.sampled_from or None,
         "wrong_sentences": sum(not case.tally.exact for case in cases),
-        **(ranks if stepwise else dict.fromkeys(ranks) | {"bins": []}),
+        **(ranks if incremental else dict.fromkeys(ranks) | {"bins": []}),
         "by_length": [
             *scores_by(cases, "length"),
             {"length": f"up to {EVALB_CUTOFF}", **scores(short)},
         ],
         "by_genre": scores_by(cases, "genre"),
-        "causes": cause_rows(cases) if stepwise else [],
+        "causes": cause_rows(cases) if incremental else [],
         "mistakes": mistake_rows(cases),
         "failures": failure_rows(cases),
         "malformed": run.malformed,
@@ -59,8 +60,8 @@ def failure_rows(cases: Sequence[Case]) -> list[Row]:
 def length_band(case: Case) -> str:
     if len(case.words) > EVALB_CUTOFF:
         return f"over {EVALB_CUTOFF}"
-    first = (len(case.words) - 1) // _BAND * _BAND + 1
-    return f"{first}–{first + _BAND - 1}"
+    first = (len(case.words) - 1) // _BAND_WIDTH * _BAND_WIDTH + 1
+    return f"{first}–{first + _BAND_WIDTH - 1}"
 
 
 GROUPINGS: dict[str, Callable[[Case], str]] = {
@@ -70,7 +71,7 @@ GROUPINGS: dict[str, Callable[[Case], str]] = {
 
 
 def groups(cases: Sequence[Case], by: str) -> dict[str, list[int]]:
-    """The places of each group's cases."""
+    """For each length band or each genre, the indices of its cases."""
     places = defaultdict(list)
     for place, case in enumerate(cases):
         places[GROUPINGS[by](case)].append(place)
@@ -87,8 +88,9 @@ def scores_by(cases: Sequence[Case], by: str) -> list[Row]:
 def cause_rows(cases: Sequence[Case]) -> list[Row]:
     """Each wrong sentence is in exactly one row."""
     wrong = [case for case in cases if case.cause]
+    causes = [*Cause, FAILED] if any(case.failure for case in wrong) else [*Cause]
     rows = []
-    for cause in [*Cause, *{FAILED} & {case.cause for case in wrong}]:
+    for cause in causes:
         members = [case for case in wrong if case.cause == cause]
         errors = [case.first_error for case in members if case.first_error]
         anchors = sum(error.wrong_anchor for error in errors)
@@ -136,4 +138,6 @@ def tag_confusions(case: Case) -> list[tuple[Label, Label]]:
     if case.parse_tree is None or case.tally.right_tags == case.tally.words:
         return []
     pairs = zip(case.gold_tree.tags(), case.parse_tree.tags(), strict=True)
-    return [(tag, guess) for tag, guess in pairs if tag != guess and tag not in PUNCTUATION]
+    return [
+        (tag, guess) for tag, guess in pairs if tag != guess and tag not in UNSCORED_PUNCTUATION
+    ]

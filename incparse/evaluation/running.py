@@ -8,7 +8,7 @@ from typing import Any
 
 from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
-from incparse.evaluation.pursuit import Pursuit
+from incparse.evaluation.gold_tracking import GoldTracker
 from incparse.evaluation.ranks import word_rank
 from incparse.evaluation.saving import case_from_json
 from incparse.grammar.steps import steps_from_tree
@@ -33,7 +33,7 @@ def run_parser(
     job: Job = IN_THIS_PROCESS,
     show: Callable[[int], object] = lambda done: None,
 ) -> Run:
-    """`show` is told how many sentences are done."""
+    """Parse the sentences of `gold`. `show` is called with the number done so far."""
     if gold_tags:
         parser.require(Ability.GIVEN_TAGS)
     _refuse_numbered_words(gold.cases[0])
@@ -98,14 +98,14 @@ def _parse(
     scorer = parser.scorer
     derivations = [steps_from_tree(case.gold_tree, scorer.universe.grammar) for case in cases]
     followed = follow(scorer, sentences, derivations, given)
-    pursuit = Pursuit(scorer.universe, followed)
-    found = best_parses(scorer, sentences, beam, 1, given, pursuit.watch)
+    tracker = GoldTracker(scorer.universe, followed)
+    found = best_parses(scorer, sentences, beam, 1, given, tracker.watch)
     return [
         replace(
             case,
             parse=str(best.tree),
             ranks=tuple(word_rank(each.forest, each.step) for each in followed[number][:-1]),
-            first_error=pursuit.first_error(number, best),
+            first_error=tracker.first_error(number, best),
         )
         for number, (case, (best,)) in enumerate(zip(cases, found, strict=True))
     ]

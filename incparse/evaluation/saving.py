@@ -1,4 +1,4 @@
-"""A run as one JSON file. It holds what the parser did; scores are worked out on opening."""
+"""A run as one JSON file. It holds the parses; scores are computed when it is opened."""
 
 import json
 import re
@@ -77,9 +77,11 @@ def case_from_json(saved: dict[str, Any]) -> Case:
     report_progress()
     error = saved["first_error"]
     if error is not None:
-        cause, word, rank, parted, wrong_anchor, search_error = error
-        word, rank, parted = map(_count, (word, rank, parted))
-        error = FirstError(Cause(cause), word, rank, parted, bool(wrong_anchor), bool(search_error))
+        cause, word, rank, diverged, wrong_anchor, search_error = error
+        word, rank, diverged = map(_count, (word, rank, diverged))
+        error = FirstError(
+            Cause(cause), word, rank, diverged, bool(wrong_anchor), bool(search_error)
+        )
     case = Case(
         **{name: str(saved[name]) for name in ("file", "genre", "gold", "parse", "failure")},
         line=_count(saved["line"]),
@@ -87,7 +89,7 @@ def case_from_json(saved: dict[str, Any]) -> Case:
         first_error=error,
     )
     length = len(case.words)
-    if error and max(error.parted, error.word) > length:
+    if error and max(error.diverged, error.word) > length:
         raise ValueError("the first error is outside its sentence")
     if len(case.ranks) not in (0, length) or bool(case.parse) == bool(case.failure):
         raise ValueError("the ranks do not fit the sentence, or it both parsed and failed")

@@ -1,4 +1,4 @@
-"""Scoring SyntaxGym suites: how many items bear out the suite's predictions."""
+"""Scoring SyntaxGym suites: how many items agree with the suite's predictions."""
 
 from collections.abc import Callable, Sequence
 from statistics import fmean, median

@@ -1,4 +1,4 @@
-"""The rows of a report, with headings for people."""
+"""A report's rows as tables with readable headings, and the sentences that go with them."""
 
 from collections.abc import Sequence
 from io import StringIO
@@ -29,7 +29,7 @@ def table_from_rows(rows: Sequence[Row]) -> pd.DataFrame:
 
 
 def csv_from_table(table: pd.DataFrame) -> str:
-    """No cell is one that a spreadsheet would run."""
+    """Cells that a spreadsheet would take for formulas are escaped."""
     text = StringIO()
     cells = table.round(4).convert_dtypes().astype(object).where(table.notna(), None)
     write_delimited(text, list(table.columns), cells.itertuples(index=False))

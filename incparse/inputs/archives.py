@@ -40,11 +40,11 @@ def uncompressed(file: str, content: bytes) -> BytesIO:
         members = list({member.filename: member for member in archive.infolist()}.values())
         for name, member in _unpacked(file, archive, members, "save the table as CSV"):
             plain.writestr(ZipInfo(name), member)
-    return _Metered(copy.getvalue())
+    return _LimitedReads(copy.getvalue())
 
 
-class _Metered(BytesIO):
-    """A workbook can name one part thousands of times, and so have it read that often."""
+class _LimitedReads(BytesIO):
+    """Limits the total read, because a workbook can refer to one part thousands of times."""
 
     def __init__(self, content: bytes) -> None:
         super().__init__(content)
@@ -59,7 +59,7 @@ class _Metered(BytesIO):
 
 
 def unpacked_size(file: str, content: bytes) -> int:
-    """In bytes, for any file. No more than this is ever unpacked."""
+    """The size in bytes after unpacking, or the plain size of a file that is not a zip."""
     if not file.lower().endswith(ZIPPED):
         return len(content)
     with _opened(file, content) as archive:
@@ -81,7 +81,7 @@ def _opened(file: str, content: bytes) -> Iterator[ZipFile]:
 def _unpacked(
     file: str, archive: ZipFile, members: list[ZipInfo], advice: str
 ) -> Iterator[tuple[str, bytes]]:
-    """A zip may understate its sizes, and only deflation can be stopped at the stated one."""
+    """A zip may understate its sizes. Only stored and deflated files can be cut at that size."""
     if sum(member.file_size for member in members) > MAX_UNPACKED_MB * 1_000_000:
         raise InputError(f"{file} unpacks to over {MAX_UNPACKED_MB} MB; {advice}")
     for member in members:

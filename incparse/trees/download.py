@@ -28,7 +28,7 @@ _NLTK_PROXY_ADVICE = (
 )
 
 
-class Holding(NamedTuple):
+class SplitStatus(NamedTuple):
     """How much of one split is on this machine."""
 
     corpus: str
@@ -56,7 +56,7 @@ def listings(names: Iterable[str]) -> list[Listing]:
     return list(chosen)
 
 
-def holdings(folder: Path) -> list[Holding]:
+def split_statuses(folder: Path) -> list[SplitStatus]:
     found = []
     for corpus in CORPORA:
         for split in SPLITS:
@@ -65,7 +65,7 @@ def holdings(folder: Path) -> list[Holding]:
             ]
             if files:
                 present = sum((folder / file).is_file() for file in files)
-                found.append(Holding(corpus, split, present, len(files)))
+                found.append(SplitStatus(corpus, split, present, len(files)))
     return found
 
 
@@ -75,9 +75,9 @@ def download(
     mirror: str = "",
     show: Callable[[int], object] = lambda done: None,
 ) -> list[str]:
-    """Fetch what is absent or damaged, and say which files could not be had, and why.
+    """Fetch the files that are missing or damaged. Return a message for each one that failed.
 
-    A mirror is a server with the folder's own layout. A server that cannot be reached at all
+    A mirror is a server with the same layout as `folder`. A server that cannot be reached at all
     stops the download.
     """
     if mirror and not mirror.lower().startswith(("http://", "https://")):
@@ -102,7 +102,9 @@ def download(
                 "again; the files fetched so far are kept."
             ) from error
         if not _is_intact(content, listing):
-            failures.append(f"{listing.file}: what came does not have the manifest's hash")
+            failures.append(
+                f"{listing.file}: the downloaded file does not have the manifest's hash"
+            )
             continue
         file.parent.mkdir(parents=True, exist_ok=True)
         with whole_file(file) as partial:

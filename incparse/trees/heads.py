@@ -1,8 +1,9 @@
 """Which child heads a phrase: syntactic heads, in the manner of Magerman's and Collins's tables."""
 
+from incparse.trees.labels import VERBS, is_mark
 from incparse.trees.tree import Label, Tree
 
-_VERBS = "VBD VBZ VBP MD VBN VBG VB"
+_VERBS = " ".join(sorted(VERBS))
 _NOMINAL = "<NN NNS NNP NNPS NML NX POS PRP EX, >NP WHNP, <WP WDT JJR $ ADJP, <CD, <JJ JJS RB QP"
 # Groups of labels, tried in order; each is sought from the left (>) or from the right (<).
 _RULES = {
@@ -30,13 +31,13 @@ _SEARCHES = {
 
 
 def head_child(label: Label, children: list[Label]) -> int:
-    """The head's place. Failing all rules, it is the first child that is not punctuation."""
+    """The index of the head. If no rule applies, it is the first child that is not punctuation."""
     places = range(len(children))
     for from_right, wanted in _SEARCHES.get(label, ()):
         for place in reversed(places) if from_right else places:
             if children[place] in wanted:
                 return place
-    return next((place for place in places if children[place][:1].isalpha()), 0)
+    return next((place for place in places if not is_mark(children[place])), 0)
 
 
 def head_word(tree: Tree) -> Tree:

@@ -61,6 +61,7 @@ RELATIVE_PHRASES = frozenset({"WHNP", "WHADVP", "WHPP"})  # "who", "where", "in 
 
 CONJUNCTIONS = frozenset({"CC", "CONJP"})
 PARTICLES = frozenset({"RP", "PRT"})
+MODIFIERS = ADJECTIVES | ADVERBS | {"ADJP", "ADVP", "WHADVP", "PRN", "RP"}
 SCORED_AS = {"PRT": "ADVP"}  # EVALB counts these two labels as the same
 
 

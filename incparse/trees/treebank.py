@@ -63,7 +63,7 @@ class Treebank:
 
 
 def treebank_files(paths: Iterable[Path]) -> list[Path]:
-    """Named files as they are; from a folder, at any depth, the files with a treebank's suffix."""
+    """The named files, and the files with a treebank's suffix at any depth in named folders."""
     files = []
     for path in paths:
         if path.is_dir():
@@ -79,13 +79,13 @@ def treebank_files(paths: Iterable[Path]) -> list[Path]:
 
 
 def read_treebank(paths: Iterable[Path]) -> Treebank:
-    """A name that is not UTF-8 is respelled, so that it can be printed and saved."""
+    """Read files, folders and zips. A name that is not UTF-8 is respelled, so it can be saved."""
     files = treebank_files(paths)
     return treebank_from_contents((printable(str(file)), file.read_bytes()) for file in files)
 
 
 def treebank_from_contents(contents: Iterable[tuple[str, bytes]]) -> Treebank:
-    """Each file as its name and its bytes."""
+    """Read files that are given as (name, bytes)."""
     treebank = Treebank()
     for file, content in contents:
         treebank.add(file, content)

@@ -26,11 +26,14 @@ def test_each_total_lists_as_many_sentences_as_it_counts(inspection):
     totals = inspection.totals
     assert count(inspection, None) == totals["wrong_sentences"]
     for row in totals["causes"]:
-        assert count(inspection, inspection.about("cause", row["cause"])) == row["sentences"]
+        assert count(inspection, inspection.places_of("cause", row["cause"])) == row["sentences"]
         for blame in ("wrong_anchor", "wrong_path", "search_errors", "model_errors"):
-            assert count(inspection, inspection.about("blame", row["cause"], blame)) == row[blame]
+            assert (
+                count(inspection, inspection.places_of("cause detail", row["cause"], blame))
+                == row[blame]
+            )
     for row in totals["mistakes"]:
-        assert len(inspection.about("kind", row["kind"])) == row["mistakes"]
+        assert len(inspection.places_of("kind", row["kind"])) == row["mistakes"]
 
 
 def test_a_bin_lists_the_sentences_with_a_word_misranked_in_it(inspection):
@@ -58,7 +61,7 @@ def test_filters_combine_and_ignore_letter_case(inspection):
 def test_every_wrong_sentence_is_explained_by_its_word(inspection):
     for case in inspection.run.cases:
         if case.cause:
-            word = [*case.words, "the end"][case.first_error.parted]
+            word = [*case.words, "the end"][case.first_error.diverged]
             assert word in explain(case)
 
 

@@ -25,7 +25,7 @@ def case_of(counting, gold_run):
 def test_a_garden_path_is_pruned_by_a_narrow_beam_and_saved_by_a_wider_one(case_of):
     training = [MAIN_VERB] * 3 + [REDUCED]
     assert case_of(training, REDUCED, beam=1).first_error == FirstError(
-        Cause.PRUNED, word=1, rank=2, parted=1, wrong_anchor=False, search_error=True
+        Cause.PRUNED, word=1, rank=2, diverged=1, wrong_anchor=False, search_error=True
     )
     saved = case_of(training, REDUCED, beam=2)
     assert (saved.parse, saved.cause) == (REDUCED, "")
@@ -33,7 +33,7 @@ def test_a_garden_path_is_pruned_by_a_narrow_beam_and_saved_by_a_wider_one(case_
 
 def test_the_rarer_attachment_survives_and_is_outscored(case_of):
     assert case_of([TO_VERB] * 3 + [TO_NOUN], TO_NOUN).first_error == FirstError(
-        Cause.OUTSCORED, word=3, rank=2, parted=3, wrong_anchor=True, search_error=False
+        Cause.OUTSCORED, word=3, rank=2, diverged=3, wrong_anchor=True, search_error=False
     )
 
 

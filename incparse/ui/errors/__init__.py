@@ -1,1 +1,1 @@
-"""The parts of the page Errors."""
+"""The parts of the Errors page."""

@@ -13,7 +13,7 @@ from incparse.errors import InputError
 from incparse.evaluation.cases import Run, sample_run, unparsed_run
 from incparse.evaluation.saving import run_from_json
 from incparse.inputs.archives import MAX_UNPACKED_MB, files_in_zip
-from incparse.trees.download import data_folder, download, holdings, listings
+from incparse.trees.download import data_folder, download, listings, split_statuses
 from incparse.trees.manifest import CORPORA
 from incparse.trees.treebank import SUFFIXES, treebank_files, treebank_from_contents
 from incparse.ui.page import is_local, plain
@@ -86,20 +86,20 @@ def _files_at(path: Path) -> Source:
 
 def _choose_open_treebank() -> Source | None:
     folder = data_folder()
-    held = {f"{each.corpus}/{each.split}": each for each in holdings(folder)}
+    statuses = {f"{each.corpus}/{each.split}": each for each in split_statuses(folder)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Treebank", list(held), list(held).index("gum/dev"), width=220)
-        holding, corpus = held[name], CORPORA[held[name].corpus]
-        whole = holding.present == holding.files
-        asked = not whole and st.button(f"Download {holding.files - holding.present} files")
+        name = st.selectbox("Treebank", list(statuses), list(statuses).index("gum/dev"), width=220)
+        status, corpus = statuses[name], CORPORA[statuses[name].corpus]
+        complete = status.present == status.files
+        asked = not complete and st.button(f"Download {status.files - status.present} files")
     st.caption(plain(f"{corpus.title}, by {corpus.credit}; {corpus.licence}. Kept in {folder}."))
     if asked:
-        with progress("Downloading", holding.files) as show:
+        with progress("Downloading", status.files) as show:
             failures = download(listings([name]), folder, show=show)
         if failures:
             raise InputError(f"{len(failures)} files could not be downloaded. {failures[0]}.")
         st.rerun()
-    return _files_at(folder / name) if whole else None
+    return _files_at(folder / name) if complete else None
 
 
 def _read(files: Sequence[Path | UploadedFile]) -> Run:

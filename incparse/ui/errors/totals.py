@@ -19,7 +19,7 @@ from incparse.ui.serving.turns import on_request, turn
 from incparse.ui.widgets.score_tables import Cell, show_table
 
 _ROWS = 12
-_SPARED = ["% no crossing", "% parsed"]  # so that the rest fits beside the list
+_HIDDEN_COLUMNS = ["% no crossing", "% parsed"]  # so that the table fits beside the list
 _HEADLINES = {
     "f1": "F1",
     "precision": "Precision",
@@ -30,18 +30,18 @@ _HEADLINES = {
 }
 
 
-class Choice(NamedTuple):
+class Selection(NamedTuple):
     """The sentences behind one total."""
 
     title: str = "All sentences"
     places: Sequence[int] | None = None
-    words: Mapping[int, int] = {}  # by place: a word of interest other than the first error
-    right_too: bool = False  # whether sentences with no wrong bracket belong to it
+    words: Mapping[int, int] = {}  # by place: the word to show instead of the first error
+    with_correct: bool = False  # whether sentences with no wrong bracket belong to it
 
 
-def show_headline(inspections: Sequence[Inspection]) -> None:
+def show_headline(runs: Sequence[Inspection]) -> None:
     """The first run's scores, and the failures of both runs."""
-    totals, run = inspections[0].totals, inspections[0].run
+    totals, run = runs[0].totals, runs[0].run
     with st.container(horizontal=True, vertical_alignment="center"):
         st.metric("Sentences", f"{totals['sentences']:,}")
         st.metric("Wrong", f"{totals['wrong_sentences']:,}")
@@ -57,9 +57,9 @@ def show_headline(inspections: Sequence[Inspection]) -> None:
         )
     sample = f" An evenly spaced sample of {run.sampled_from:,} sentences."
     st.caption(f"Scores of {plain(run.title)}.{sample if run.sampled_from else ''}")
-    for inspection in inspections:
-        if failures := inspection.totals["failures"]:
-            _show_failures(inspection.run.title, failures, totals["sentences"])
+    for indexed in runs:
+        if failures := indexed.totals["failures"]:
+            _show_failures(indexed.run.title, failures, totals["sentences"])
     if run.malformed:
         with st.expander(f"Malformed gold trees, left out: {len(run.malformed):,}"):
             show_table(pd.DataFrame({"Where and why": run.malformed}), most_rows=_ROWS)
@@ -71,10 +71,8 @@ def _show_failures(title: str, failures: list[Row], sentences: int) -> None:
         show_table(table_from_rows(failures), most_rows=_ROWS)
 
 
-def choose_view(inspection: Inspection, compared: bool) -> str:
-    views = [
-        name for name in _VIEWS if inspection.totals["bins"] or name not in ("Causes", "Table 1")
-    ]
+def choose_view(indexed: Inspection, compared: bool) -> str:
+    views = [name for name in _VIEWS if indexed.totals["bins"] or name not in ("Causes", "Table 1")]
     views = ["Comparison", *views] if compared else views
     chosen = st.segmented_control(
         "Totals", views, default=views[0], required=True, label_visibility="collapsed"
@@ -83,92 +81,92 @@ def choose_view(inspection: Inspection, compared: bool) -> str:
     return str(chosen)
 
 
-def choose_cases(view: str, inspections: Sequence[Inspection]) -> Choice:
-    return _comparison(*inspections) if view == "Comparison" else _VIEWS[view](inspections[0])
+def choose_cases(view: str, runs: Sequence[Inspection]) -> Selection:
+    return _comparison(*runs) if view == "Comparison" else _VIEWS[view](runs[0])
 
 
-def _click(
-    inspection: Inspection, name: str, table: pd.DataFrame, decimals: int = 1
+def _clicked_cell(
+    indexed: Inspection, name: str, table: pd.DataFrame, decimals: int = 1
 ) -> Cell | None:
-    return show_table(table, f"{name} {id(inspection)}", decimals, _ROWS)
+    return show_table(table, f"{name} {id(indexed)}", decimals, _ROWS)
 
 
-def _causes(inspection: Inspection) -> Choice:
-    rows = inspection.totals["causes"]
+def _causes(indexed: Inspection) -> Selection:
+    rows = indexed.totals["causes"]
     table = table_from_rows(rows)
-    cell = _click(inspection, "causes", table)
+    cell = _clicked_cell(indexed, "causes", table)
     st.caption(
-        "Each wrong sentence has one cause: what became of the right tree. The chosen parse first "
-        "goes wrong by joining the wrong **anchor**, or the right one by the wrong **path**. In a "
-        "**search error** the gold tree would have won had it been kept; a wider beam cannot mend "
-        "a **model error**. Click a cell to list its sentences."
+        "Each wrong sentence has one cause: what happened to the right tree. The chosen parse "
+        "first goes wrong by joining the wrong **anchor**, or the right one by the wrong **path**. "
+        "In a **search error** the gold tree would have won if it had been kept. A wider beam "
+        "cannot fix a **model error**. Click a cell to list its sentences."
     )
     if not cell:
-        return Choice()
+        return Selection()
     cause = rows[cell.row]["cause"]
-    blame = dict(zip(table, rows[0], strict=True))[cell.column]
-    if blame in ("cause", "sentences", "share"):
-        return Choice(cause.capitalize(), inspection.about("cause", cause))
+    detail = dict(zip(table, rows[0], strict=True))[cell.column]
+    if detail in ("cause", "sentences", "share"):
+        return Selection(cause.capitalize(), indexed.places_of("cause", cause))
     title = f"{cause.capitalize()}, {cell.column.lower()}"
-    return Choice(title, inspection.about("blame", cause, blame))
+    return Selection(title, indexed.places_of("cause detail", cause, detail))
 
 
-def _kinds(inspection: Inspection) -> Choice:
-    rows = inspection.totals["mistakes"]
-    cell = _click(inspection, "kinds", table_from_rows(rows))
+def _kinds(indexed: Inspection) -> Selection:
+    rows = indexed.totals["mistakes"]
+    cell = _clicked_cell(indexed, "kinds", table_from_rows(rows))
     st.caption(
         "After Kummerfeld and others (2012). Every missing or extra bracket is charged to one "
         "mistake. Click a kind to list its sentences."
     )
     if not cell:
-        return Choice()
+        return Selection()
     kind = rows[cell.row]["kind"]
-    return Choice(f"Mistake: {kind}", inspection.about("kind", kind))
+    return Selection(f"Mistake: {kind}", indexed.places_of("kind", kind))
 
 
-def _table_1(inspection: Inspection) -> Choice:
-    rows = inspection.totals["bins"]
-    cell = _click(inspection, "bins", table_from_bins(rows), decimals=2)
-    st.caption(f"Click a bin to list its misranked words. {ranks_note(inspection.totals)}")
+def _table_1(indexed: Inspection) -> Selection:
+    rows = indexed.totals["bins"]
+    cell = _clicked_cell(indexed, "bins", table_from_bins(rows), decimals=2)
+    st.caption(f"Click a bin to list its misranked words. {ranks_note(indexed.totals)}")
     if not cell:
-        return Choice()
+        return Selection()
     smallest, largest = rows[cell.row]["smallest"], rows[cell.row]["largest"]
-    words = inspection.misranked(smallest, largest)
+    words = indexed.misranked(smallest, largest)
     title = f"A word misranked in a forest of {smallest} to {largest}"
-    return Choice(title, list(words), words, right_too=True)
+    return Selection(title, list(words), words, with_correct=True)
 
 
-def _scores_by(by: str) -> Callable[[Inspection], Choice]:
-    def view(inspection: Inspection) -> Choice:
-        rows = inspection.totals[f"by_{by}"]
-        cell = _click(inspection, by, table_from_rows(rows).drop(columns=_SPARED))
+def _scores_by(by: str) -> Callable[[Inspection], Selection]:
+    def view(indexed: Inspection) -> Selection:
+        rows = indexed.totals[f"by_{by}"]
+        cell = _clicked_cell(indexed, by, table_from_rows(rows).drop(columns=_HIDDEN_COLUMNS))
         st.caption(f"Labelled brackets without punctuation. Click a {by} to list its sentences.")
-        return _group(inspection, by, rows[cell.row][by]) if cell else Choice()
+        return _group(indexed, by, rows[cell.row][by]) if cell else Selection()
 
     return view
 
 
-def _group(inspection: Inspection, by: str, name: str) -> Choice:
-    places = inspection.about(by, name)
+def _group(indexed: Inspection, by: str, name: str) -> Selection:
+    places = indexed.places_of(by, name)
     if (by, name) == ("length", f"up to {EVALB_CUTOFF}"):
-        places = np.flatnonzero(inspection.table["Length"] <= EVALB_CUTOFF).tolist()
-    return Choice(f"{by.capitalize()}: {name}", places)
+        places = np.flatnonzero(indexed.table["Length"] <= EVALB_CUTOFF).tolist()
+    return Selection(f"{by.capitalize()}: {name}", places)
 
 
-def _confusions(facet: str) -> Callable[[Inspection], Choice]:
-    def view(inspection: Inspection) -> Choice:
-        counts = inspection.confusions(facet)
-        cell = _click(inspection, facet, counts.rename_axis("Gold ↓").reset_index())
+def _confusions(facet: str) -> Callable[[Inspection], Selection]:
+    def view(indexed: Inspection) -> Selection:
+        counts = indexed.confusions(facet)
+        cell = _clicked_cell(indexed, facet, counts.rename_axis("Gold ↓").reset_index())
         absent = f" {NO_PHRASE} means no phrase over those words." if facet == "phrases" else ""
         st.caption(
             f"Wrong {facet} only: the gold label down the side, the parser's along the top."
             f"{absent} Click a cell to list its sentences."
         )
         if not cell or cell.column not in counts:
-            return Choice()
+            return Selection()
         gold = str(counts.index[cell.row])
-        places = inspection.about(facet, gold, cell.column)
-        return Choice(f"Gold {gold}, parsed as {cell.column}", places, right_too=True)
+        places = indexed.places_of(facet, gold, cell.column)
+        return Selection(f"Gold {gold}, parsed as {cell.column}", places, with_correct=True)
 
     return view
 
@@ -178,7 +176,7 @@ def _compared(first: Inspection, second: Inspection) -> tuple[Row, np.ndarray]:
         return compare(first.run, second.run), advantages(first.run, second.run)
 
 
-def _comparison(first: Inspection, second: Inspection) -> Choice:
+def _comparison(first: Inspection, second: Inspection) -> Selection:
     comparison, advantage = remembered(
         "comparison", (first, second), lambda: _compared(first, second)
     )
@@ -193,7 +191,7 @@ def _comparison(first: Inspection, second: Inspection) -> Choice:
     table = table_from_rows(rows)
     wins = [name for name in table.columns if name.endswith("wins")]
     table = table[list(dict.fromkeys([*table.columns[:1], *wins, *table.columns]))]
-    cell = _click(first, f"{by} against {id(second)}", table)
+    cell = _clicked_cell(first, f"{by} against {id(second)}", table)
     st.caption("Click a row to list the sentences where they differ, or a count of wins for those.")
     column = cell.column if cell else ""
     signs = {"First wins": [1], "Second wins": [-1]}.get(column, [1, -1])
@@ -201,9 +199,9 @@ def _comparison(first: Inspection, second: Inspection) -> Choice:
     title = column if column in wins else "Either wins"
     if cell and (by == "kind" or cell.row):
         name = rows[cell.row][by]
-        places &= {*first.about(by, name), *second.about(by, name)}
+        places &= {*first.places_of(by, name), *second.places_of(by, name)}
         title += f", {name}"
-    return Choice(title, list(places), right_too=True)
+    return Selection(title, list(places), with_correct=True)
 
 
 _VIEWS = {

@@ -12,7 +12,7 @@ from incparse.evaluation.tables import csv_from_table
 from incparse.figures.figure import tree_figure
 from incparse.text.tokenized import sentence_from_tokens
 from incparse.trees.tree import Span
-from incparse.ui.errors.totals import Choice
+from incparse.ui.errors.totals import Selection
 from incparse.ui.page import plain, shown_errors
 from incparse.ui.serving.turns import on_request, turn
 from incparse.ui.widgets.figures import show_figure, show_tree
@@ -34,29 +34,29 @@ _SIDE_BY_SIDE = 680  # pixels; wider trees stand one above the other
 _MOST_TOKENS_DRAWN = 1_000
 
 
-def choose_filters(inspection: Inspection, only_wrong: bool) -> Filters:
-    longest = max(2, int(inspection.table["Length"].max()))
+def choose_filters(indexed: Inspection, only_wrong: bool) -> Filters:
+    longest = max(2, int(indexed.table["Length"].max()))
     columns = st.columns(4)
     lengths = columns[0].slider("Length", 1, longest, (1, longest))
-    label = columns[1].selectbox("Wrong label", inspection.names("label"), None, placeholder="any")
+    label = columns[1].selectbox("Wrong label", indexed.names("label"), None, placeholder="any")
     words = columns[2].text_input("Word", placeholder="any")
-    genre = columns[3].selectbox("Genre", inspection.names("genre"), None, placeholder="any")
+    genre = columns[3].selectbox("Genre", indexed.names("genre"), None, placeholder="any")
     return Filters(*lengths, label or "", words, genre or "", only_wrong)
 
 
-def choose_case(inspections: Sequence[Inspection], choice: Choice) -> int | None:
-    """The place of the sentence that was clicked, or else of the first."""
-    inspection, *others = inspections
-    filters = choose_filters(inspection, not choice.right_too)
-    rows = inspection.select(choice.places, filters)
+def choose_case(runs: Sequence[Inspection], selection: Selection) -> int | None:
+    """List the selected sentences. Give the place of the one clicked, or else of the first."""
+    indexed, *others = runs
+    filters = choose_filters(indexed, not selection.with_correct)
+    rows = indexed.select(selection.places, filters)
     for other in others:
         theirs = other.table[list(_SECOND)].rename(columns=_SECOND)
         rows = rows.join(theirs)
     with st.container(horizontal=True, vertical_alignment="center"):
-        noun = ("" if choice.right_too else "wrong ") + (
+        noun = ("" if selection.with_correct else "wrong ") + (
             "sentence" if len(rows) == 1 else "sentences"
         )
-        st.markdown(f"**{plain(choice.title)}**: {len(rows):,} {noun}", width="stretch")
+        st.markdown(f"**{plain(selection.title)}**: {len(rows):,} {noun}", width="stretch")
         st.download_button(
             "Export this list",
             on_request(lambda: csv_from_table(rows)),
@@ -67,14 +67,14 @@ def choose_case(inspections: Sequence[Inspection], choice: Choice) -> int | None
     if rows.empty:
         return None
     listed = rows[[name for name in _LISTED if name in rows and rows[name].ne("").any()]]
-    key = f"cases {hash((*inspections, choice.title, filters))}"
+    key = f"cases {hash((*runs, selection.title, filters))}"
     cell = show_table(listed, key, most_rows=6, widths={"Sentence": 220})
     return int(rows.index[cell.row if cell else 0])
 
 
-def show_case(inspections: Sequence[Inspection], place: int, word: int | None) -> None:
-    """`word` is a misranked word to open at, rather than the first error."""
-    case = inspections[0].run.cases[place]
+def show_case(runs: Sequence[Inspection], place: int, word: int | None) -> None:
+    """Show one sentence's trees. If `word` is given, it is marked instead of the first error."""
+    case = runs[0].run.cases[place]
     marked, focus = list(map(plain, case.words[:_MOST_TOKENS_DRAWN])), _focus(case, word)
     if focus is not None and focus < len(marked):
         marked[focus] = f":red-background[{marked[focus]}]"
@@ -87,12 +87,12 @@ def show_case(inspections: Sequence[Inspection], place: int, word: int | None) -
             f"Given the right tree so far, the right candidate for {plain(place_name(case, word))} "
             f"ranks {rank.model} of {rank.forest}."
         )
-    for number, inspection in enumerate(inspections):
-        run = inspection.run
-        if len(inspections) > 1:
+    for number, indexed in enumerate(runs):
+        run = indexed.run
+        if len(runs) > 1:
             st.markdown(f"**{plain(run.title)}**")
         st.markdown(plain(explain(run.cases[place])))
-        if len(inspections) == 1 or run.cases[place].parse != case.gold:
+        if len(runs) == 1 or run.cases[place].parse != case.gold:
             _show_trees(run.cases[place])
         _show_player(run, run.cases[place], None if number else word, number)
 
@@ -122,10 +122,10 @@ def _show_trees(case: Case) -> None:
     narrow = gold_figure.drawing.width <= _SIDE_BY_SIDE
     left, right = st.columns(2) if narrow else (st.container(), st.container())
     with left:
-        st.caption("Gold tree, with what the parse lacks boxed")
+        st.caption("The gold tree. Boxes mark what the parse lacks.")
         show_figure(gold_figure)
     with right:
-        st.caption("Parse, with what is wrong boxed")
+        st.caption("The parse. Boxes mark what is wrong.")
         show_tree(parse, extra_spans + wrong_tags(parse, gold))
 
 
@@ -152,8 +152,8 @@ def _show_player(run: Run, case: Case, word: int | None, number: int) -> None:
         if load_parser(run.parser).card["hash"] != run.model_hash:
             raise InputError(f"The model {run.parser} has changed since this run. Evaluate again.")
         st.caption(
-            "★ follows the gold tree's *reading*. That takes in trees with other tags, NML or "
-            "single-child phrases, so it can outlive the exact tree that the text above speaks of."
+            "★ follows the gold tree's *reading*. A reading includes trees with other tags, NML "
+            "or single-child phrases, so it can survive longer than the exact tree described above."
         )
         if run.gold_tags:
             st.caption("The player chooses its own tags, so its beam may differ from this run's.")

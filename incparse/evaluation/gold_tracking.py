@@ -1,7 +1,7 @@
 """Follow each gold derivation beside the beam, to find the word where it was lost, and why.
 
 A tree counts as right while it has the gold phrases. It may differ in tags, and in where a
-punctuation mark hangs, since PARSEVAL sees neither and neither should take the blame.
+punctuation mark is attached. PARSEVAL ignores both, so neither should be reported as the error.
 """
 
 from collections.abc import Sequence
@@ -10,13 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from incparse.evaluation.causes import Cause, FirstError
-from incparse.evaluation.parseval import PUNCTUATION
 from incparse.grammar.steps import Step, steps_from_tree
 from incparse.grammar.universe import Universe
 from incparse.search.beam import Parse, Round, step_of
 from incparse.search.following import Followed
+from incparse.trees.labels import UNSCORED_PUNCTUATION
 
-_TOLERANCE = 1e-3  # log probabilities of one tree differ this little between batches
+_TOLERANCE = 1e-3  # the same tree's log probability can differ this much between batches
 
 
 class _Loss(NamedTuple):
@@ -30,17 +30,22 @@ def agrees(step: Step, gold: Step) -> bool:
     path = gold.path
     if step.path.wrap != path.wrap or step.path.descent != path.descent:
         return False
-    return step.depth == gold.depth or (path.foot in PUNCTUATION and not path.wrap + path.descent)
+    return step.depth == gold.depth or (
+        path.foot in UNSCORED_PUNCTUATION and not path.wrap + path.descent
+    )
 
 
-class Pursuit:
-    """Show it each round of a search over the sentences whose gold derivations were followed."""
+class GoldTracker:
+    """Knows which trees in the beams are still right. Pass `watch` to the search.
+
+    `followed` has each sentence's gold derivation, with the model's score after every step.
+    """
 
     def __init__(self, universe: Universe, followed: Sequence[Sequence[Followed]]) -> None:
         self.universe, self.followed = universe, followed
-        self.right = np.ones(len(followed), bool)  # for each tree in the beams
-        self.losses: dict[int, _Loss] = {}
-        self.final_ranks: dict[int, int] = {}
+        self.right = np.ones(len(followed), bool)  # [trees in all the beams]
+        self.losses: dict[int, _Loss] = {}  # by sentence: where its last right tree was lost
+        self.final_ranks: dict[int, int] = {}  # by sentence: the best right parse's rank
 
     def watch(self, latest: Round) -> None:
         kept, position = latest.kept, latest.before.frontiers.position
@@ -65,7 +70,7 @@ class Pursuit:
         if self.universe.label_id(gold.step.path.foot) not in considered:
             return _Loss(Cause.TAG, position)
         scored = latest.scored.take(np.flatnonzero(latest.scored.sentence == number))
-        # A tree that was dropped before its path was scored has only the gold tree's score.
+        # If the right tree was dropped before its path was scored, use the gold tree's score.
         right_scores = [
             scored.score[place]
             for place in np.flatnonzero(self.right[scored.tree]).tolist()
@@ -75,18 +80,18 @@ class Pursuit:
         return _Loss(Cause.PRUNED, position, 1 + int((scored.score > score + _TOLERANCE).sum()))
 
     def first_error(self, number: int, best: Parse) -> FirstError | None:
-        """Once the search has ended. None if the best parse took no wrong step."""
+        """Call this after the search. The result is None if the best parse took no wrong step."""
         gold = self.followed[number]
         taken = steps_from_tree(best.tree, self.universe.grammar)
         wrong = (word for word, step in enumerate(taken) if not agrees(step, gold[word].step))
-        parted = next(wrong, None)
-        if parted is None:
+        diverged = next(wrong, None)
+        if diverged is None:
             return None
-        loss = self.losses.get(number) or _Loss(Cause.OUTSCORED, parted, self.final_ranks[number])
+        loss = self.losses.get(number) or _Loss(Cause.OUTSCORED, diverged, self.final_ranks[number])
         possible = all(each.forest.index(each.step) is not None for each in gold)
         return FirstError(
             *loss,
-            parted=parted,
-            wrong_anchor=taken[parted].depth != gold[parted].step.depth,
+            diverged=diverged,
+            wrong_anchor=taken[diverged].depth != gold[diverged].step.depth,
             search_error=possible and gold[-1].log_probability > best.log_probability + _TOLERANCE,
         )

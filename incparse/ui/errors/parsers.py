@@ -1,4 +1,4 @@
-"""The Errors page's parsers, one or two, and the runs that they make."""
+"""The Errors page's controls for one or two parsers, and the runs that those parsers make."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
@@ -35,10 +35,10 @@ _NOTHING, _MODEL, _FOLDER, _FILE = (
     "A file of trees or a run",
 )
 _RUNS_KEPT = 3
-_COMMAND = "Run incparse evaluate --save on your own machine, and open its run here."
+_ADVICE = "Run incparse evaluate --save on your own machine, and open its run here."
 
 
-class Contender(NamedTuple):
+class ParserChoice(NamedTuple):
     """A model with its settings, or a file of another parser's trees, or a saved run."""
 
     model: str = ""
@@ -51,26 +51,26 @@ class Contender(NamedTuple):
         return (self.upload.file_id,) if self.upload else tuple(self)
 
 
-def choose_inspections() -> list[Inspection]:
-    """The page's controls. One run, or two to compare; none until the controls are filled in."""
-    trees, parser, settings, rival = st.columns([1, 1, 3, 1], vertical_alignment="bottom")
+def choose_runs() -> list[Inspection]:
+    """Show the controls. Give one run, two to compare, or none until the controls are filled in."""
+    trees, parser, settings, comparison = st.columns([1, 1, 3, 1], vertical_alignment="bottom")
     with trees:
         kind = choose_kind_of_source()
-    with rival:
+    with comparison:
         second_kind = _choose_kind_of_parser("Compare with", optional=True)
-    first: Contender | None = Contender()
+    first: ParserChoice | None = ParserChoice()
     if kind != SAVED:
         with parser:
             first_kind = _choose_kind_of_parser("Parser")
         with settings:
-            first = _choose_contender(first_kind)
+            first = _choose_parser(first_kind)
     with st.columns([1, 1, 3, 1])[2] if second_kind != _NOTHING else st.empty():
-        second = _choose_contender(second_kind, "second ")
+        second = _choose_parser(second_kind, "second ")
     try:
         source = choose_source(kind)
         if source is None or first is None:
             return []
-        return _inspections(source, [first, second] if second else [first])
+        return _evaluate_all(source, [first, second] if second else [first])
     except OSError as error:
         raise InputError(f"{error.filename}: {error.strerror}") from error
 
@@ -80,15 +80,15 @@ def _choose_kind_of_parser(label: str, optional: bool = False) -> str:
     return st.selectbox(label, [_NOTHING, *kinds] if optional else kinds)
 
 
-def _choose_contender(kind: str, prefix: str = "") -> Contender | None:
+def _choose_parser(kind: str, prefix: str = "") -> ParserChoice | None:
     """One row of controls. None until they are filled in."""
     if kind == _NOTHING:
         return None
     if kind == _FILE:
         label = f"The {prefix}parser's trees, one for each gold tree, or a saved run"
-        with shown_errors(stop=False):  # ending the page here would drop the gold trees
+        with shown_errors(stop=False):  # stopping the page here would lose the uploaded gold trees
             if upload := uploaded_file(label):
-                return Contender(upload=upload)
+                return ParserChoice(upload=upload)
         return None
     model_column, beam_column, tags_column = st.columns([2, 2, 1], vertical_alignment="bottom")
     with model_column:
@@ -99,53 +99,55 @@ def _choose_contender(kind: str, prefix: str = "") -> Contender | None:
     with beam_column:
         beam = choose_beam(f"{prefix}beam")
     gold_tags = tags_column.checkbox("Gold tags", key=f"{prefix}gold tags")
-    return Contender(model, beam, gold_tags) if model else None
+    return ParserChoice(model, beam, gold_tags) if model else None
 
 
-def _inspections(source: Source, contenders: Sequence[Contender]) -> list[Inspection]:
-    """An empty Contender stands for the saved run itself. A long run waits for its button."""
-    kept = st.session_state.setdefault("inspections", {})
-    keys = [(source.key, contender.key) for contender in contenders]
-    slow = any(each.model and key not in kept for each, key in zip(contenders, keys, strict=True))
+def _evaluate_all(source: Source, choices: Sequence[ParserChoice]) -> list[Inspection]:
+    """An empty ParserChoice means the saved run itself. Parsing starts at a click on Evaluate."""
+    kept = st.session_state.setdefault("evaluated runs", {})
+    keys = [(source.key, choice.key) for choice in choices]
+    needs_parsing = any(
+        each.model and key not in kept for each, key in zip(choices, keys, strict=True)
+    )
     button = st.empty()
-    if slow and source.key != (SAMPLE,) and not button.button("Evaluate", type="primary"):
+    if needs_parsing and source.key != (SAMPLE,) and not button.button("Evaluate", type="primary"):
         return []
     button.empty()
-    for contender, key in zip(contenders, keys, strict=True):
-        if source.key == (SAMPLE,) and contender.model:
-            kept[key] = kept.pop(key, None) or _sample_inspection(contender)
+    for choice, key in zip(choices, keys, strict=True):
+        if source.key == (SAMPLE,) and choice.model:
+            kept[key] = kept.pop(key, None) or _indexed_sample(choice)
         else:
-            kept[key] = kept.pop(key, None) or _inspect(source.read(), contender)
+            kept[key] = kept.pop(key, None) or _evaluate(source.read(), choice)
     for key in list(kept)[:-_RUNS_KEPT]:
         del kept[key]
     return [kept[key] for key in keys]
 
 
 @cached_result(12, "Parsing the sample sentences…")
-def _sample_inspection(contender: Contender) -> Inspection:
+def _indexed_sample(choice: ParserChoice) -> Inspection:
     with turn():
-        return Inspection(_parse(sample_run(), contender, lambda done: None))
+        return Inspection(_parse(sample_run(), choice, lambda done: None))
 
 
-def _inspect(run: Run, contender: Contender) -> Inspection:
-    upload = contender.upload
+def _evaluate(run: Run, choice: ParserChoice) -> Inspection:
+    upload = choice.upload
     if upload and is_saved_run(upload.name):
         run = in_order_of(run, read_run(upload.name, upload.getvalue()))
     elif upload:
         with st.spinner("Reading the parses…"), turn():
             run = with_parses(run, upload.name, upload.getvalue())
-    elif contender.model:
+    elif choice.model:
         with progress("Parsing sentences", len(run.cases)) as show:
-            run = _parse(run, contender, show)
+            run = _parse(run, choice, show)
     with progress("Sorting the errors", len(run.cases)) as show:
         return Inspection(run, show)
 
 
-def _parse(gold: Run, contender: Contender, show: Callable[[int], object]) -> Run:
-    model, beam, gold_tags, _ = contender
+def _parse(gold: Run, choice: ParserChoice, show: Callable[[int], object]) -> Run:
+    model, beam, gold_tags, _ = choice
     lengths = [len(case.words) for case in gold.cases]
-    check_served(sum(lengths), SERVED_WORK // max(beam, WIDE), "tokens at this beam", _COMMAND)
-    check_served(max(lengths), SERVED_TOKENS, "tokens in a sentence", _COMMAND)
+    check_served(sum(lengths), SERVED_WORK // max(beam, WIDE), "tokens at this beam", _ADVICE)
+    check_served(max(lengths), SERVED_TOKENS, "tokens in a sentence", _ADVICE)
     parser = load_parser(model)
     from incparse.evaluation.running import run_parser
 
