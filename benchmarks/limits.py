@@ -26,8 +26,8 @@ from incparse.evaluation.cases import unparsed_run
 from incparse.evaluation.pairing import with_parses
 from incparse.jobs.workers import limit_threads
 from incparse.locations import home, shipped_models
+from incparse.tables.layout import Layout
 from incparse.tables.stimuli import read_stimuli
-from incparse.tables.stimulus import Layout
 from incparse.trees.treebank import treebank_from_contents
 from tests.fuzzing.targets import workbook_parts, zipped
 

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from incparse.errors import InputError
 from incparse.jobs.batching import chunks
-from incparse.measures.beliefs import surprisal
-from incparse.measures.rows import TREES_AT_ONCE, Reader, collector_paused, language_model_weight
+from incparse.measures.rows import TREES_AT_ONCE, collector_paused
+from incparse.models.kind import Ability
+from incparse.models.protocols import BaseParser
 from incparse.tables.formulas import Formula, Reference
 from incparse.tables.syntaxgym import Item, Suite
 from incparse.text.tokenized import sentence_from_text
@@ -52,16 +53,15 @@ def check_suite(suite: Suite) -> None:
                 raise InputError(f"{place} has no region {region} in the condition {condition!r}")
 
 
-def score_suite(reader: Reader, beam: int, suite: Suite) -> SuiteScore:
+def score_suite(parser: BaseParser, beam: int, suite: Suite) -> SuiteScore:
     """An item is right if all the predictions hold.
 
     No model makes two surprisals exactly equal, so a prediction with "=" is reported, but is left
     out of the accuracy if the suite has others.
     """
     check_suite(suite)
-    if not reader.scorer.predicts_words:
-        raise InputError(f"The model {reader.card['kind']} gives no surprisal, which suites test.")
-    measured = _surprisals(reader, beam, suite)
+    parser.require(Ability.SURPRISAL)
+    measured = _surprisals(parser, beam, suite)
     outcomes = [
         [_outcome(formula, item, measured, suite.metric) for formula in suite.predictions]
         for item in suite.items
@@ -77,17 +77,17 @@ def score_suite(reader: Reader, beam: int, suite: Suite) -> SuiteScore:
 
 
 @collector_paused()
-def _surprisals(reader: Reader, beam: int, suite: Suite) -> _Surprisals:
+def _surprisals(parser: BaseParser, beam: int, suite: Suite) -> _Surprisals:
     stimuli = suite.stimuli().stimuli
     texts = dict.fromkeys(stimulus.sentence for stimulus in stimuli if not stimulus.problem)
-    sentences, weight = map(sentence_from_text, texts), language_model_weight(reader)
+    sentences = map(sentence_from_text, texts)
     return {
         timeline.sentence.text: [
-            (token.start, surprisal(moment, weight))
+            (token.start, moment.surprisal)
             for token, moment in zip(timeline.sentence.tokens, timeline.steps, strict=True)
         ]
         for batch in chunks(sentences, lambda each: len(each.tokens), TREES_AT_ONCE / beam)
-        for timeline in reader.timelines(batch, beam)
+        for timeline in parser.timelines(batch, beam)
     }
 
 

@@ -13,7 +13,7 @@ from incparse.inputs.folders import is_hidden
 MAX_UNPACKED_MB = 200
 ZIPPED = (".zip", ".xlsx", ".xlsm")
 
-_MOST_READINGS = 4
+_MOST_READINGS = 6  # of each byte, on average; the table reader passes over a sheet four times
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, OverflowError)
 
 

@@ -64,7 +64,3 @@ def entropy(probabilities: np.ndarray) -> float:
 def _divergence(after: np.ndarray, before: np.ndarray) -> float:
     possible = (after > 0) & (before > 0)  # `before` is 0 only by underflow
     return max(0.0, float(after[possible] @ np.log2(after[possible] / before[possible])))
-
-
-def surprisal(moment: Moment, language_model_weight: float) -> float | None:
-    return moment.surprisal

@@ -39,6 +39,13 @@ def test_layout_line_ends_and_wrappers_change_no_tree(gold, line_end, wrapper):
     assert read(text.replace("\n", line_end)).trees == gold
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_treebank_may_be_saved_as_windows_saves_it(encoding):
+    treebank = Treebank()
+    treebank.add("a.mrg", "(NP (NN café) (NN ’s))".encode(encoding))
+    assert treebank.trees[0].words() == ["café", "’s"]
+
+
 def test_trees_may_share_a_line_or_go_unindented():
     unindented = DOG.replace(" (", "\n(")
     assert list(map(str, read(f"{DOG} {CAT}\n{unindented}\n{CAT}").trees)) == [DOG, CAT] * 2
@@ -207,7 +214,6 @@ def test_hidden_copies_in_a_folder_are_not_read(tmp_path):
         (None, "no such file"),
         (b"", "no bracketed tree"),
         (b"The dog barked.", "no bracketed tree"),
-        (DOG.encode("utf-16"), "not UTF-8"),
     ],
 )
 def test_an_unusable_file_is_named_with_the_cause(tmp_path, content, cause):
