@@ -5,7 +5,6 @@ from contextlib import ExitStack, closing, contextmanager
 from pathlib import Path
 
 from incparse.cli.console import say
-from incparse.errors import InputError
 from incparse.jobs.files import is_stream
 from incparse.jobs.outputs import STANDARD_STREAM
 from incparse.jobs.resuming import Job, resume_folder_for
@@ -18,8 +17,6 @@ def job_for(jobs: int, scheduler: str | None, output: Path | None = None) -> Ite
 
     Reserve that file before entering this context, and write it before leaving.
     """
-    if output and (output.is_dir() or not output.parent.is_dir()):
-        raise InputError(f"Cannot write {output}: name a file, in a folder that exists.")
     with ExitStack() as stack:
         workers: Workers = jobs
         if scheduler:

@@ -2,15 +2,10 @@
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from incparse.cli.console import progress, say  # noqa: F401
-from incparse.cli.inputs import source_name, text_lines  # noqa: F401
-from incparse.cli.jobs import job_for  # noqa: F401
-from incparse.errors import InputError
 from incparse.jobs.workers import limit_threads
 from incparse.search.widths import WIDEST
 
@@ -40,13 +35,3 @@ def load_parser(
     parser = load(model, "cpu" if scheduler else device, rerank=rerank)
     parser.device = device  # with a cluster, only the workers need to have this device
     return parser
-
-
-def check_writable(output: Path | None) -> None:
-    if output and (output.is_dir() or not output.parent.is_dir()):
-        raise InputError(f"Cannot write {output}: name a file, in a folder that exists.")
-
-
-def check_apart(source: Path, output: Path | None) -> None:
-    if output and str(source) != "-" and output.is_file() and output.samefile(source):
-        raise InputError(f"Writing to {output} would replace the input; name another file.")
