@@ -5,6 +5,8 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
+from safetensors import SafetensorError
+
 from incparse.errors import InputError
 from incparse.models.encoders.revisions import PINNED
 
@@ -27,10 +29,15 @@ def pretrained(
         config = transformers.AutoConfig.from_pretrained(name, **source, **settings)
         if getattr(config, "activation_function", "") == "gelu_new":
             config.activation_function = "gelu_pytorch_tanh"  # the same function, but faster
+        # The tokeniser is downloaded first, so that whoever has the weights has all of it.
+        tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
+        if tokenizer.vocab_size <= len(tokenizer.all_special_tokens):
+            # Without its files, the library makes an empty tokeniser and reports nothing.
+            raise OSError("the files of its tokeniser are missing")
         network = loader.from_pretrained(
             name, config=config, use_safetensors=True, dtype="float32", **source
         )
-        return transformers.AutoTokenizer.from_pretrained(name, **source), network
+        return tokenizer, network
 
     return _from_cache_or_hub(name, load)
 
@@ -76,7 +83,7 @@ def _from_cache_or_hub(name: str, load: Callable[[bool], Result]) -> Result:
     logging.enable_progress_bar()
     try:
         return load(False)
-    except (OSError, ValueError) as error:
+    except (OSError, ValueError, SafetensorError) as error:
         if Path(name).is_dir():
             cause = str(error).strip().partition("\n")[0]
             raise InputError(f"Could not open the pretrained model in {name}: {cause}") from error
