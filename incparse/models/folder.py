@@ -16,6 +16,7 @@ from incparse.locations import CARD as CARD
 from incparse.locations import RERANKER, shipped_folders
 from incparse.locations import UNIVERSE as UNIVERSE
 from incparse.models.calibration import CALIBRATION_FILES
+from incparse.models.encoders.revisions import hashed_revisions
 from incparse.models.kind import VOCABULARY as VOCABULARY
 from incparse.models.kind import WEIGHTS as WEIGHTS
 from incparse.models.kind import Kind
@@ -57,7 +58,7 @@ def write_folder(
     card = {
         "format_version": FORMAT_VERSION,
         "kind": kind,
-        "hash": _hash(files[name] for name in kind_named(kind).files),
+        "hash": _hash([files[name] for name in kind_named(kind).files], settings),
         "settings": settings,
         **record,
     }
@@ -115,12 +116,13 @@ def shipped_kinds() -> dict[str, Kind]:
 
 def load_model(folder: Path, device: str = "cpu") -> Any:
     """A `Scorer` if the folder's kind has `Ability.STEPS`, and otherwise a `WholeSentenceModel`."""
-    kind = kind_of(folder)
+    kind, card = kind_of(folder), read_card(folder)
     try:
-        found = _hash((folder / name).read_bytes() for name in kind.files)
-    except OSError as error:
+        contents = ((folder / name).read_bytes() for name in kind.files)
+        found = _hash(contents, card.get("settings", {}))
+    except DAMAGE as error:
         raise damaged(folder, error) from error
-    if found != read_card(folder)["hash"]:
+    if found != card["hash"]:
         raise InputError(
             f"{folder} is damaged: its files are not those that {CARD} was written for"
         )
@@ -139,8 +141,9 @@ def damaged(path: Path, error: Exception) -> InputError:
     return InputError(f"{path} is damaged: {' '.join(str(error).split())[:200]}")
 
 
-def _hash(contents: Iterable[bytes]) -> str:
-    return sha256(b"".join(contents)).hexdigest()[:16]
+def _hash(contents: Iterable[bytes], settings: Card) -> str:
+    """A model's identity: its files, and the revision of any pretrained model that it uses."""
+    return sha256(b"".join([*contents, hashed_revisions(settings)])).hexdigest()[:16]
 
 
 def compact_json(content: object) -> bytes:

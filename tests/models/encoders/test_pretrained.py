@@ -1,5 +1,6 @@
 """Downloading a pretrained model, from a stand-in for the Hub into an empty cache."""
 
+import json
 import shutil
 from hashlib import sha256
 from pathlib import Path
@@ -10,6 +11,7 @@ from huggingface_hub.utils import httpx
 
 from incparse import InputError
 from incparse.models.encoders.pretrained import pretrained, revision_of
+from incparse.models.folder import load_model, read_card, save_model
 
 TINY_GPT2 = Path(__file__).parents[2] / "released" / "tiny-gpt2"
 FILES = sorted(file.name for file in TINY_GPT2.iterdir())
@@ -78,6 +80,27 @@ def test_a_recorded_revision_is_downloaded_after_the_main_branch_has_moved(hub, 
     hub.main, hub.requests = "b" * 40, []
     pretrained(NAME, revision=recorded)
     assert {path.split("/")[-2] for path in hub.requests if "/resolve/" in path} == {recorded}
+
+
+def test_a_models_hash_depends_on_the_revision_that_it_was_built_on(hub, tmp_path, monkeypatch):
+    monkeypatch.chdir(TINY_GPT2.parent)
+    released, hashes = load_model(Path("large")), []
+    for hub.main in ("a" * 40, "b" * 40):
+        shutil.rmtree(tmp_path / "models--example--tiny", ignore_errors=True)
+        settings = released.settings | {"language_model": NAME}
+        network = type(released)(settings, released.vocabulary, released.universe)
+        network.load_state_dict(released.state_dict())
+        save_model(tmp_path / "model", network, {})
+        card = read_card(tmp_path / "model")
+        assert card["settings"]["language_model_revision"] == hub.main
+        assert load_model(tmp_path / "model").settings == card["settings"]
+        hashes.append(card["hash"])
+    assert hashes[0] != hashes[1]
+
+    card["settings"]["language_model_revision"] = "a" * 40
+    (tmp_path / "model" / "model.json").write_text(json.dumps(card))
+    with pytest.raises(InputError, match="damaged"):
+        load_model(tmp_path / "model")
 
 
 def test_gpt2_is_pinned(hub):
