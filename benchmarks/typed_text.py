@@ -10,9 +10,9 @@ import typer
 
 import incparse
 from incparse.evaluation.parseval import tally, total
+from incparse.models.generative.augmentation import in_lower_case, without_final_stop
 from incparse.search.widths import WIDE
 from incparse.text.tokenized import sentence_from_tokens
-from incparse.training.typed import in_lower_case, without_final_stop
 from incparse.trees.tree import Tree
 from incparse.trees.treebank import read_treebank
 

@@ -10,8 +10,8 @@ import pandas as pd
 
 from incparse.measures.columns import Value
 from incparse.measures.request import Request
-from incparse.measures.rows import Reader
 from incparse.measures.table import Column, MeasureTable
+from incparse.models.protocols import BaseParser
 from incparse.tables.layout import Layout
 from incparse.tables.sentence_rows import stimuli_from_lines, stimuli_from_running_text
 from incparse.tables.stimuli import read_stimuli, refuse_column_options, stimuli_from_table
@@ -24,7 +24,7 @@ _LISTS = ("columns", "region_columns", "group_by", "fill_down", "sheet", "spillo
 _DTYPES: dict[type, Any] = {int: "Int64", float: "float64", str: "str"}
 
 
-def measure_frame(reader: Reader, source: Source, **options: Any) -> pd.DataFrame:
+def measure_frame(parser: BaseParser, source: Source, **options: Any) -> pd.DataFrame:
     """One row a word, for a sentence, sentences, a DataFrame of stimuli or the Path of a file.
 
     The options are the fields of Request and of Layout. The frame's attrs["notes"] say how the
@@ -39,7 +39,7 @@ def measure_frame(reader: Reader, source: Source, **options: Any) -> pd.DataFram
         options.setdefault("spillover", 1)
     of_layout = {field.name for field in fields(Layout)} & set(options)
     layout = Layout(**{name: options.pop(name) for name in of_layout})
-    table = MeasureTable(reader, _stimuli(source, layout), Request(**options))
+    table = MeasureTable(parser, _stimuli(source, layout), Request(**options))
     frame = frame_from_rows(table.header, table.columns, list(table.in_file_order(table)))
     frame.attrs["notes"] = table.notes
     return frame

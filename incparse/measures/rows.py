@@ -2,16 +2,16 @@
 
 import gc
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from statistics import fmean
-from typing import Any, NamedTuple, Protocol
+from typing import Any, NamedTuple
 
 import regex
 
 from incparse.measures.columns import MEASURES, Value, Values, combined, token_measures
 from incparse.measures.request import SENSITIVE_BITS, Request, Unit
-from incparse.models.scorer import Scorer
+from incparse.models.protocols import BaseParser
 from incparse.search.timeline import Timeline
 from incparse.tables.stimulus import Stimulus
 from incparse.text.tokenized import Sentence, sentence_from_text
@@ -21,20 +21,6 @@ OK = "ok"
 DECIMALS = 6
 TREES_AT_ONCE = 50_000  # words times the beam; each takes about 1 kB
 RAREST = 1.0  # on the Zipf scale, where wordfreq's list ends
-
-
-class Reader(Protocol):
-    """What is needed of a Parser."""
-
-    @property
-    def card(self) -> Mapping[str, object]: ...
-
-    @property
-    def scorer(self) -> Scorer: ...
-
-    def timelines(
-        self, sentences: Sequence[Sentence], beam: int, *, next_word_entropy: bool = False
-    ) -> list[Timeline]: ...
 
 
 class Spans(NamedTuple):
@@ -61,12 +47,15 @@ class _Parsed(NamedTuple):
     wide: list[Values] | None = None
 
 
-def language_model_weight(reader: Reader) -> float:
-    return float(getattr(reader.scorer, "language_model_weight", 0))
+Reader = BaseParser
 
 
-def main_measure(reader: Reader) -> str:
-    return "surprisal" if reader.scorer.predicts_words else "attachment_cost"
+def language_model_weight(parser: BaseParser) -> float:
+    return float(getattr(parser.scorer, "language_model_weight", 0))
+
+
+def main_measure(parser: BaseParser) -> str:
+    return "surprisal" if parser.scorer.predicts_words else "attachment_cost"
 
 
 @contextmanager
@@ -90,18 +79,18 @@ def spans_of(stimulus: Stimulus) -> Spans:
 
 
 @collector_paused()
-def measure_batch(reader: Reader, request: Request, stimuli: Sequence[Spans]) -> list[Measured]:
+def measure_batch(parser: BaseParser, request: Request, stimuli: Sequence[Spans]) -> list[Measured]:
     """A sentence that is repeated within the batch is parsed once."""
     texts = list(dict.fromkeys(each.sentence for each in stimuli if not each.problem))
     sentences = [sentence_from_text(text) for text in texts]
-    parsed = _parse(reader, sentences, request.beam, request.next_word_entropy)
+    parsed = _parse(parser, sentences, request.beam, request.next_word_entropy)
     if request.check_beam:
         parsed = [
-            each._replace(wide=_parse(reader, [sentence], request.check_beam, False)[0].measures)
+            each._replace(wide=_parse(parser, [sentence], request.check_beam, False)[0].measures)
             for each, sentence in zip(parsed, sentences, strict=True)
         ]
     by_text, nothing = dict(zip(texts, parsed, strict=True)), _Parsed([], [], [], "")
-    checked = main_measure(reader)
+    checked = main_measure(parser)
     return [
         _measured(each, nothing if each.problem else by_text[each.sentence], request.by, checked)
         for each in stimuli
@@ -112,13 +101,15 @@ def batch_from_json(batch: list[list[Any]]) -> list[Measured]:
     return [Measured(*each) for each in batch]
 
 
-def _parse(reader: Reader, sentences: list[Sentence], beam: int, entropy: bool) -> list[_Parsed]:
-    weight = language_model_weight(reader)
+def _parse(
+    parser: BaseParser, sentences: list[Sentence], beam: int, entropy: bool
+) -> list[_Parsed]:
+    weight = language_model_weight(parser)
     return [
         _Parsed(
             each.sentence.tokens, token_measures(each, weight), _statuses(each), str(each.best.root)
         )
-        for each in reader.timelines(sentences, beam, next_word_entropy=entropy)
+        for each in parser.timelines(sentences, beam, next_word_entropy=entropy)
     ]
 
 

@@ -16,7 +16,6 @@ from incparse.measures.request import Request, Unit
 from incparse.measures.rows import (
     TREES_AT_ONCE,
     Measured,
-    Reader,
     Spans,
     batch_from_json,
     language_model_weight,
@@ -24,6 +23,7 @@ from incparse.measures.rows import (
     measure_batch,
     spans_of,
 )
+from incparse.models.protocols import BaseParser
 from incparse.tables.stimulus import NO_ROW, Part, Stimuli, Stimulus
 from incparse.tables.table import distinct_names
 
@@ -55,10 +55,10 @@ class MeasureTable:
     """
 
     def __init__(
-        self, reader: Reader, stimuli: Stimuli, request: Request, job: Job = IN_THIS_PROCESS
+        self, parser: BaseParser, stimuli: Stimuli, request: Request, job: Job = IN_THIS_PROCESS
     ) -> None:
-        self.reader, self.stimuli, self.request, self.job = reader, stimuli, request, job
-        places, measures = dict(_PLACES), _measures(reader, request)
+        self.parser, self.stimuli, self.request, self.job = parser, stimuli, request, job
+        places, measures = dict(_PLACES), _measures(parser, request)
         theirs = [Column(name, "", str) for name in stimuli.columns]
         if stimuli.word_column == "word" and request.by == Unit.WORD:
             del places["word"]  # the user's column is the same
@@ -97,7 +97,7 @@ class MeasureTable:
 
     def __iter__(self) -> Iterator[SentenceRows]:
         """In reading order. `in_file_order` gives the rows in the order of the user's file."""
-        request, card = self.request, self.reader.card
+        request, card = self.request, self.parser.card
         provenance: list[Value] = [str(card["kind"]), str(card["hash"]), request.beam, __version__]
         earlier: deque[list[Value]] = deque(maxlen=request.spillover)
         for number, (stimulus, measured) in enumerate(self._measured(), 1):
@@ -131,7 +131,7 @@ class MeasureTable:
                 waiting.append(batch)
                 yield list(map(spans_of, batch))
 
-        measure = partial(measure_batch, self.reader, self.request)
+        measure = partial(measure_batch, self.parser, self.request)
         for results in self.job.map(measure, batches(), batch_from_json):
             yield from zip(waiting.popleft(), results, strict=True)
 
@@ -157,12 +157,12 @@ def _part_of(stimulus: Stimulus, values: Values, unit: Unit) -> Part:
     return stimulus.words[cast(int, values["word_index"]) - 1]
 
 
-def _measures(reader: Reader, request: Request) -> dict[str, type]:
+def _measures(parser: BaseParser, request: Request) -> dict[str, type]:
     kinds = {name: measure.kind for name, measure in MEASURES.items()}
-    if not language_model_weight(reader):
+    if not language_model_weight(parser):
         del kinds["parser_surprisal"], kinds["language_model_surprisal"]
     if not request.next_word_entropy:
         del kinds["next_word_entropy"]
     if request.check_beam:
-        kinds |= {f"{main_measure(reader)}_wide": float, "beam_sensitive": int}
+        kinds |= {f"{main_measure(parser)}_wide": float, "beam_sensitive": int}
     return kinds | {"length": int, "log_frequency": float, "status": str}

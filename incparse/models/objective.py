@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,8 +12,12 @@ if TYPE_CHECKING:
     from torch import Tensor
 
     from incparse.models.network import Network
+    from incparse.models.scorer import Scorer
+    from incparse.search.timeline import Timeline
+    from incparse.text.tokenized import Sentence
 
 Scores = dict[str, float]
+Recorder = Callable[["Scorer", Sequence["Sentence"], int], list["Timeline"]]  # a beam search
 
 
 class Objective(ABC):
@@ -36,6 +40,10 @@ class Objective(ABC):
     @abstractmethod
     def validate(self) -> Scores:
         """Scores on dev. The first decides which epoch is kept, and lower is better."""
+
+    def finish(self, record: Recorder) -> Scores:
+        """After the last epoch, fit anything that needs the beam search, and give more scores."""
+        return {}
 
 
 def batches_by_length(

@@ -18,9 +18,7 @@ from torch.optim import Optimizer
 from incparse.errors import InputError
 from incparse.jobs.files import make_private_folder, whole_file
 from incparse.models.network import Network, low_precision
-from incparse.models.objective import Objective
-from incparse.models.objective import Scores as Scores
-from incparse.models.objective import batches_by_length as batches_by_length
+from incparse.models.objective import Objective, Scores
 from incparse.training.muon import Muon
 
 CHECKPOINT_SECONDS = 120

@@ -79,6 +79,7 @@ def _train_network(
     """The same plan resumes from its checkpoint in `work`; any other plan starts afresh."""
     import torch
 
+    from incparse.search import recording
     from incparse.training.loop import fit
 
     epochs = plan.epochs or trainer.epochs
@@ -94,8 +95,7 @@ def _train_network(
         report(0, f"Resuming from {checkpoints}")
     objective.network.to(plan.device)
     scores = fit(objective, epochs, plan.seed, checkpoints, report)
-    if hasattr(objective, "finish"):
-        scores |= objective.finish()
+    scores |= objective.finish(recording.record)
     save_model(output, objective.network, {**record, "scores": {"dev": scores}})
     shutil.rmtree(checkpoints)
 

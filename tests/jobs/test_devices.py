@@ -5,7 +5,8 @@ import pytest
 import torch
 
 import incparse
-from incparse.training.generative import GenerativeCourse, Material
+from incparse.models.generative.objective import GenerativeObjective
+from incparse.models.trainers import TrainingData
 from tests.jobs.pretend_gpu import PretendGpu, on_gpu
 
 pytestmark = pytest.mark.filterwarnings("ignore:PyTorch was compiled without cuDNN")
@@ -40,8 +41,8 @@ def test_every_tensor_of_a_parser_stays_on_its_device(gpu, model):
 def test_every_tensor_of_the_training_loss_stays_on_its_device(gpu, textbook):
     with gpu:
         network = incparse.load(device="cuda").network.train()
-        course = GenerativeCourse(network, Material(textbook[:4], []), seed=1)
-        assert on_gpu(course.loss(np.arange(4)))
+        objective = GenerativeObjective(network, TrainingData(textbook[:4], []), seed=1)
+        assert on_gpu(objective.loss(np.arange(4)))
 
 
 def test_the_stand_in_refuses_what_cuda_would(gpu):

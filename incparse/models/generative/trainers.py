@@ -4,11 +4,11 @@ import math
 from typing import cast
 
 from incparse.models.generative import large, network
+from incparse.models.generative.large_objective import LargeObjective
 from incparse.models.generative.network import GenerativeNetwork
+from incparse.models.generative.objective import TRAINING, GenerativeObjective, new_network
 from incparse.models.settings import SettingRules
 from incparse.models.trainers import NetworkTrainer, Setup
-from incparse.training.generative import TRAINING, GenerativeCourse, new_network
-from incparse.training.large import LargeCourse
 
 _ADAPTING_RATE = 1e-3  # lower than a new network's learning rate
 _ADJUSTABLE = ("batch_words", "learning_rate", "word_loss")
@@ -26,7 +26,7 @@ DEFAULT = NetworkTrainer(
         network.SETTINGS | TRAINING,
         ranges={"dropout": (0, 1), "word_dropout": (0, 1), "word_loss": (0, math.inf)},
     ),
-    lambda setup: GenerativeCourse(_network(setup), setup.data, setup.seed),
+    lambda setup: GenerativeObjective(_network(setup), setup.data, setup.seed),
     epochs=10,
     starts_from=["default"],
     adjustable=_ADJUSTABLE,
@@ -38,7 +38,7 @@ LARGE = NetworkTrainer(
         ranges={"tuned_layers": (0, math.inf)},
         unused_when={"tuning_rank": {"tuned_layers": 0}},
     ),
-    lambda setup: LargeCourse(_network(setup), setup.data, setup.seed, setup.device),
+    lambda setup: LargeObjective(_network(setup), setup.data, setup.seed, setup.device),
     epochs=4,
     starts_from=["default", "large"],
     adjustable=_ADJUSTABLE,

@@ -12,8 +12,8 @@ import numpy as np
 from incparse.models.pcfg.choices import EDGE, HEAD, LEFT, RARE, RIGHT, ROOT, Choice
 from incparse.models.pcfg.coarse import CoarseGrammar
 from incparse.models.pcfg.compiled import compiled, integer
+from incparse.models.pcfg.inside_outside import Outlook, cell_of
 from incparse.models.pcfg.kbest import NONE, Hypergraph
-from incparse.models.pcfg.outlook import Outlook, cell_of
 from incparse.models.pcfg.smoothing import Table, choice_probability, mixed
 
 LONGEST_CHAIN = 3  # of phrases with one child each

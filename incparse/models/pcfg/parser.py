@@ -10,9 +10,9 @@ from incparse.models.parses import Parse
 from incparse.models.pcfg.choices import Symbols, choices_from_trees
 from incparse.models.pcfg.coarse import coarse_grammar
 from incparse.models.pcfg.fine import fine_chart
+from incparse.models.pcfg.inside_outside import outlook_of
 from incparse.models.pcfg.kbest import Hypergraph, best_trees
 from incparse.models.pcfg.lexicon import Lexicon, TagCounts
-from incparse.models.pcfg.outlook import outlook_of
 from incparse.models.pcfg.smoothing import Tallies, sum_of_logs, table_from_tallies
 from incparse.progress import report_progress
 from incparse.text.tokenized import Sentence

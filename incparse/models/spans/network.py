@@ -1,4 +1,4 @@
-"""The teacher: a span classifier over a two-way encoder. It sees the whole sentence.
+"""The teacher: a span classifier over a bidirectional encoder. It sees the whole sentence.
 
 It labels plain text for self-training and is never offered as an incremental model. Each span
 gets a chain of labels, or none, and CKY finds the best tree (as in Kitaev and Klein 2018).
@@ -13,14 +13,19 @@ from torch import Tensor, nn
 
 from incparse.jobs.batching import alike_batches
 from incparse.models.constraints import Constraints
-from incparse.models.encoders.pretrained import pretrained
+from incparse.models.encoders.pretrained import pretrained, revision_of
 from incparse.models.network import Network, Settings, Vocabulary, low_precision
 from incparse.models.parses import Parse
 from incparse.text.tokenized import Sentence
 from incparse.text.tokens import plain_form
 from incparse.trees.tree import Label, Tree
 
-SETTINGS: Settings = {"encoder": "FacebookAI/roberta-base", "layers": 8, "width": 256}
+SETTINGS: Settings = {
+    "encoder": "FacebookAI/roberta-base",
+    "encoder_revision": "",  # a commit, tag or branch; the folder records the commit
+    "layers": 8,  # how many of the encoder's layers are kept
+    "width": 256,
+}
 NO_PHRASE = 0
 _WINDOW = 500  # pieces that the encoder reads at once
 _PIECES_PER_WORD = 6
@@ -32,9 +37,11 @@ class Teacher(Network):
 
     def __init__(self, settings: Settings, vocabulary: Vocabulary) -> None:
         """vocabulary["chains"] holds labels joined by spaces, highest first; the first is ""."""
-        super().__init__(settings, vocabulary)
+        revision = revision_of(settings["encoder"], settings.get("encoder_revision", ""))
+        super().__init__(settings | {"encoder_revision": revision}, vocabulary)
         self.tokenizer, self.encoder = pretrained(
             settings["encoder"],
+            revision=revision,
             num_hidden_layers=settings["layers"],
             attention_probs_dropout_prob=0.0,
         )
@@ -76,7 +83,7 @@ class Teacher(Network):
         return self.tag(words), self.chain(features)
 
     def _encode(self, sentences: Sequence[Sequence[str]]) -> Tensor:
-        """One vector a word, that of its last piece."""
+        """One vector for each word: that of its last piece."""
         rows: list[list[int]] = []
         places = []
         for sentence in sentences:

@@ -8,6 +8,7 @@ import numpy as np
 from torch import Tensor
 from torch.nn.functional import cross_entropy
 
+from incparse.models.encoders.pretrained import check_layers
 from incparse.models.objective import Objective, Scores, batches_by_length
 from incparse.models.settings import SettingRules, Settings
 from incparse.models.spans.network import NO_PHRASE, SETTINGS, Teacher, span_order
@@ -22,10 +23,14 @@ class TeacherObjective(Objective):
     network: Teacher
 
     def __init__(self, train: Sequence[Tree], dev: Sequence[Tree], settings: Settings) -> None:
+        settings = SETTINGS | settings
+        check_layers(
+            settings["encoder"], settings["encoder_revision"], "layers", settings["layers"]
+        )
         counts = Counter(chain for tree in train for chain in _chains(tree).values())
         chains = ["", *(chain for chain, count in counts.most_common() if count > 2)]
         tags = sorted({tag for tree in train for tag in tree.tags()})
-        self.network = Teacher(SETTINGS | settings, {"chains": chains, "tags": tags})
+        self.network = Teacher(settings, {"chains": chains, "tags": tags})
         self.network.encoder.embeddings.requires_grad_(False)
         self._chain_ids = {chain: number for number, chain in enumerate(chains)}
         self._tag_ids = {tag: number for number, tag in enumerate(tags)}

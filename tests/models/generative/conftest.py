@@ -1,7 +1,8 @@
 import pytest
 import torch
 
-from incparse.training.generative import Material, new_network
+from incparse.models.generative.objective import new_network
+from incparse.models.trainers import TrainingData
 
 
 @pytest.fixture(scope="session")
@@ -10,7 +11,7 @@ def random_network(small_settings):
 
     def make(trees):
         torch.manual_seed(0)
-        network = new_network(Material(trees, []), small_settings)
+        network = new_network(TrainingData(trees, []), small_settings)
         for weights in network.parameters():
             torch.nn.init.normal_(weights, std=0.4)
         network.words.measure_speller()

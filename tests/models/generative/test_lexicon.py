@@ -2,8 +2,8 @@ from collections import Counter
 
 import pytest
 
-from incparse.training.lexicon import lexicon_from_uses
-from incparse.training.typed import in_lower_case, without_final_stop
+from incparse.models.generative.augmentation import in_lower_case, without_final_stop
+from incparse.models.generative.lexicon import lexicon_from_uses
 from incparse.trees.brackets import tree_from_string
 
 TAGS = ["DT", "NNS", "VBZ"]

@@ -10,11 +10,11 @@ import torch
 from hypothesis import given, settings
 
 from incparse.grammar.steps import END, Grammar, Step, steps_from_tree
+from incparse.models.generative.derivations import derivation_from_steps, score_derivations
 from incparse.models.generative.spelling import Speller
 from incparse.search.following import follow, options
 from incparse.search.recording import record
 from incparse.text.tokenized import sentence_from_tokens
-from incparse.training.derivations import derivation_from_steps, score_derivations
 from incparse.trees.brackets import tree_from_string
 from incparse.trees.tree import Tree
 from tests.strategies import treebanks

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from incparse.models.pcfg.choices import EDGE, HEAD, LEFT, RIGHT, Choice, choices_from_trees
 from incparse.models.pcfg.fine import LONGEST_CHAIN
-from incparse.models.pcfg.outlook import cell_of, outlook_of
+from incparse.models.pcfg.inside_outside import cell_of, outlook_of
 from incparse.models.pcfg.smoothing import DISTRIBUTIONS, choice_probability
 from incparse.trees.heads import head_child
 from incparse.trees.tree import Tree

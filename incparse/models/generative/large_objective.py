@@ -5,24 +5,23 @@ import torch
 
 from incparse.models.generative.large import SETTINGS, LargeNetwork, check_settings
 from incparse.models.generative.network import GenerativeNetwork
+from incparse.models.generative.objective import GenerativeObjective
 from incparse.models.mixing import best_weight, mixed
 from incparse.models.network import low_precision
-from incparse.search.expectation import BITS
-from incparse.search.recording import record
+from incparse.models.objective import Recorder, Scores
+from incparse.models.trainers import TrainingData
 from incparse.text.tokenized import respaced
-from incparse.training.generative import GenerativeCourse, Material
-from incparse.training.loop import Scores
 
 _SPREAD_SENTENCES = 1000  # of the training set, to standardise the pretrained encoder's vectors
 _MIXTURE_SENTENCES = 200  # of dev, evenly spaced
 _MIXTURE_BEAM = 20
 
 
-class LargeCourse(GenerativeCourse):
+class LargeObjective(GenerativeObjective):
     network: LargeNetwork
 
     def __init__(
-        self, start: GenerativeNetwork, material: Material, seed: int, device: str
+        self, start: GenerativeNetwork, data: TrainingData, seed: int, device: str
     ) -> None:
         """The new layers start at zero, so training begins from the behaviour of `start`."""
         network = start
@@ -30,7 +29,7 @@ class LargeCourse(GenerativeCourse):
             check_settings(SETTINGS | start.settings)
             network = LargeNetwork(SETTINGS | start.settings, start.vocabulary, start.universe)
             network.load_state_dict(start.state_dict(), strict=False)
-        super().__init__(network, material, seed)
+        super().__init__(network, data, seed)
         network.to(device)
         if network is not start:
             self._standardise()
@@ -44,7 +43,7 @@ class LargeCourse(GenerativeCourse):
         network.encoder.pretrained_mean.copy_(vectors.mean(dim=0).half())
         network.encoder.pretrained_spread.copy_((vectors.std(dim=0, correction=0) + 1e-3).half())
 
-    def finish(self) -> Scores:
+    def finish(self, record: Recorder) -> Scores:
         """Choose the weight of the language model that gives dev the lowest perplexity."""
         sample = self.dev[:: 1 + len(self.dev) // _MIXTURE_SENTENCES]
         timelines = record(self.network, [respaced(each.words) for each in sample], _MIXTURE_BEAM)
@@ -61,4 +60,4 @@ class LargeCourse(GenerativeCourse):
 
 def _log_probabilities(surprisals: list[float | None]) -> np.ndarray:
     """A token without a surprisal has no probability."""
-    return np.array([-np.inf if bits is None else -bits / BITS for bits in surprisals])
+    return np.array([-np.inf if bits is None else -bits * np.log(2) for bits in surprisals])

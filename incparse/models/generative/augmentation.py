@@ -1,4 +1,4 @@
-"""Treebank sentences as people type them into a box."""
+"""Change some training sentences to look typed in haste: no final stop, or no capitals."""
 
 import numpy as np
 
@@ -20,7 +20,7 @@ def in_lower_case(tree: Tree) -> Tree:
 
 
 def as_typed(tree: Tree, random: np.random.Generator) -> Tree:
-    """Mostly the very same tree."""
+    """Most often this returns the tree itself, unchanged."""
     draw = random.random()
     if draw < _WITHOUT_STOP + _BOTH:
         tree = without_final_stop(tree)

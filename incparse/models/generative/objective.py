@@ -1,8 +1,8 @@
-"""The course of the generative network: maximise the probability of trees with their words."""
+"""Training the generative network: maximise the probability of trees with their words."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import torch
@@ -11,16 +11,17 @@ from torch import Tensor, nn
 from incparse.errors import InputError
 from incparse.grammar.steps import ConnectionPath, Grammar, steps_from_tree
 from incparse.grammar.universe import Universe, count_paths
-from incparse.models.generative.network import SETTINGS, GenerativeNetwork
-from incparse.models.network import Network, Settings
-from incparse.training.derivations import (
+from incparse.models.generative.augmentation import as_typed
+from incparse.models.generative.derivations import (
     Derivation,
     derivation_from_steps,
     score_derivations,
 )
-from incparse.training.lexicon import lexicon_from_uses
-from incparse.training.loop import Scores, batches_by_length
-from incparse.training.typed import as_typed
+from incparse.models.generative.lexicon import lexicon_from_uses
+from incparse.models.generative.network import SETTINGS, GenerativeNetwork
+from incparse.models.objective import Objective, Scores, batches_by_length
+from incparse.models.settings import Settings
+from incparse.models.trainers import TrainingData
 from incparse.trees.tree import Tree
 
 TRAINING: Settings = {
@@ -29,27 +30,17 @@ TRAINING: Settings = {
     "word_loss": 0.5,  # the weight of words against that of tags and attachments
     "word_vectors": "",  # a pretrained language model to start the embeddings from
 }
-_CONTINUING_RATE = 1e-3
 _LEAST_SILVER_USES = 3  # a rarer path that only the teacher uses is probably a mistake
 _LEAST_BATCHES = 50  # in an epoch, so that a small treebank is learned too
 
 
-class Material(NamedTuple):
-    """What to learn from."""
-
-    gold: Sequence[Tree]
-    dev: Sequence[Tree]
-    silver: Sequence[Tree] = ()  # a teacher's trees
-    gold_weight: int = 1  # how often each gold tree is seen in an epoch
-
-
-def new_network(material: Material, settings: Settings) -> GenerativeNetwork:
+def new_network(data: TrainingData, settings: Settings) -> GenerativeNetwork:
     settings = SETTINGS | TRAINING | settings
-    paths = count_paths(material.gold, Grammar.ADJUNCTION)
-    uses = Counter((leaf.word, leaf.label) for tree in material.gold for leaf in tree.leaves())
-    uses = Counter({use: count * material.gold_weight for use, count in uses.items()})
+    paths = count_paths(data.gold, Grammar.ADJUNCTION)
+    uses = Counter((leaf.word, leaf.label) for tree in data.gold for leaf in tree.leaves())
+    uses = Counter({use: count * data.gold_weight for use, count in uses.items()})
     silver_paths: Counter[ConnectionPath] = Counter()
-    for tree in material.silver:
+    for tree in data.silver:
         silver_paths.update(step.path for step in steps_from_tree(tree, Grammar.ADJUNCTION))
         uses.update((leaf.word, leaf.label) for leaf in tree.leaves())
     for path, count in silver_paths.items():
@@ -66,30 +57,20 @@ def new_network(material: Material, settings: Settings) -> GenerativeNetwork:
     return network
 
 
-def continued(network: Network, settings: Settings) -> GenerativeNetwork:
-    """A trained network, to be trained further. Its sizes cannot change."""
-    if not isinstance(network, GenerativeNetwork):
-        raise InputError(f"Training cannot start from a model of the kind {network.kind}.")
-    if fixed := sorted(name for name in settings if name in SETTINGS or name == "word_vectors"):
-        raise InputError(f"With --start-from, {', '.join(fixed)} cannot be set.")
-    network.settings = network.settings | {"learning_rate": _CONTINUING_RATE} | settings
-    return network
+class GenerativeObjective(Objective):
+    network: GenerativeNetwork
 
-
-class GenerativeCourse:
-    bfloat16 = True
-
-    def __init__(self, network: GenerativeNetwork, material: Material, seed: int) -> None:
+    def __init__(self, network: GenerativeNetwork, data: TrainingData, seed: int) -> None:
         self.network = network
         random = np.random.default_rng(seed)
-        gold = (tree for tree in material.gold for _ in range(material.gold_weight))
-        self.train = [*self._derivations(gold, random), *self._derivations(material.silver, random)]
+        gold = (tree for tree in data.gold for _ in range(data.gold_weight))
+        self.train = [*self._derivations(gold, random), *self._derivations(data.silver, random)]
         if not self.train:
             raise InputError(
                 "Every tree has a connection path that the model lacks, as when its labels are "
                 "different. Train a new model instead: leave out --start-from."
             )
-        self.dev = list(self._derivations(material.dev))
+        self.dev = list(self._derivations(data.dev))
         self._lengths = _lengths(self.train)
         most = network.settings["batch_words"]
         self._batch_words = max(1, min(most, self._lengths.sum() // _LEAST_BATCHES))

@@ -12,7 +12,7 @@ from incparse.models.encoders.protocol import END
 from incparse.models.generative.forms import describe
 from incparse.models.generative.words import BLOCK, UNKNOWN, singles_among
 from incparse.models.network import low_precision
-from incparse.training.loop import batches_by_length
+from incparse.models.objective import batches_by_length
 from incparse.trees.tree import Label
 
 _NOISE = 3e-4  # a tag with less than this share of a form's uses counts as a labelling mistake
