@@ -12,7 +12,6 @@ from math import ceil, isfinite
 
 import numpy as np
 
-from incparse.applications.channels.decoder import decode
 from incparse.applications.channels.sources import (
     BEAM,
     Inputs,
@@ -23,6 +22,7 @@ from incparse.applications.channels.sources import (
 from incparse.applications.compression.deletions import shortenings, typed_words
 from incparse.applications.compression.optionality import shipped_optionality
 from incparse.applications.compression.remainder import kept_marks, written
+from incparse.applications.decoder import decode
 from incparse.applications.extract import best_trees
 from incparse.applications.lattice import Lattice, Result, Weights, lattice_from_candidates
 from incparse.applications.rules.phrases import phrase_from_tree

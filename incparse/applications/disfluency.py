@@ -10,7 +10,6 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from incparse.applications.channels.decoder import decode
 from incparse.applications.channels.repairs import Deletion, Utterance, log_odds
 from incparse.applications.channels.sources import (
     BEAM,
@@ -21,7 +20,8 @@ from incparse.applications.channels.sources import (
     rarity,
     sentence_tokens,
 )
-from incparse.applications.lattice import BACK, TRY, Arc, Lattice, Result, Weights
+from incparse.applications.decoder import decode
+from incparse.applications.lattice import FALSE_START, RESTART, Arc, Lattice, Result, Weights
 from incparse.language.model import END
 from incparse.text.tokens import check_length, tokenize
 
@@ -77,18 +77,18 @@ def _version(utterance: Utterance, deleted: list[Deletion], channel: float) -> A
         text += utterance.typed(resumed, len(utterance.words), before=not resumed)
         text += utterance.gaps[-1]
     tokens = tuple(_with_false_starts(text, false_starts))
-    units = len(tokens) - 2 * tokens.count(BACK)  # TRY and BACK are no words
+    units = len(tokens) - 2 * tokens.count(RESTART)  # without the markers of false starts
     return Arc(1, tokens, channel, text, units, rarity(tokens))
 
 
 def _with_false_starts(text: str, false_starts: dict[int, str]) -> Iterator[str]:
-    """The tokens of the fluent text, with each false start between TRY and BACK."""
+    """The tokens of the fluent text, with each false start between FALSE_START and RESTART."""
     waiting = sorted(false_starts, reverse=True)
 
     def abandoned(before: float, opens: bool) -> Iterator[str]:
         while waiting and waiting[-1] <= before:
             tokens = [token.text for token in tokenize(false_starts[waiting.pop()])]
-            yield from (TRY, *_capitalised(tokens, opens), BACK)
+            yield from (FALSE_START, *_capitalised(tokens, opens), RESTART)
 
     for number, sentence in enumerate(sentence_tokens(text)):
         yield from [END] * bool(number)

@@ -6,14 +6,14 @@ from typing import Any, NamedTuple
 from incparse.models.calibration import Weights as Weights
 
 # These two tokens enclose a false start. No real token contains a space.
-TRY, BACK = "( ", " )"
+FALSE_START, RESTART = "( ", " )"
 
 
 class Arc(NamedTuple):
     """A part of a source. An END among its tokens closes one sentence and starts another.
 
-    Tokens between TRY and BACK are a false start: their probability counts, but the
-    language model then continues from the token before TRY.
+    The probability of tokens between FALSE_START and RESTART counts, but the language model then
+    continues as if they had not been there.
     """
 
     target: int  # a later node

@@ -67,8 +67,6 @@ class Trigram:
     cased: bool = True
     calibration: Calibration = field(default_factory=Calibration)
 
-    name = "trigram"
-
     def uncased(self) -> Trigram:
         """The same model summed over casings, for text whose capitals mean nothing."""
         return replace(self, cased=False)

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.ndimage import gaussian_filter
 
-from incparse.applications.channels.decoder import MARGIN, decode
 from incparse.applications.channels.sources import language_model_of
+from incparse.applications.decoder import MARGIN, decode
 from incparse.applications.lattice import Candidate, Lattice, Result, Weights
 from incparse.errors import InputError
 from recipes.applications.systems import System

@@ -8,8 +8,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from incparse.applications.channels.decoder import decode
-from incparse.applications.lattice import BACK, TRY, Arc, Lattice, Weights, lattice_from_candidates
+from incparse.applications.decoder import decode
+from incparse.applications.lattice import (
+    FALSE_START,
+    RESTART,
+    Arc,
+    Lattice,
+    Weights,
+    lattice_from_candidates,
+)
 from incparse.language.model import END
 
 
@@ -43,9 +50,9 @@ class Toy:
 def by_definition(tokens):
     total, words = 0.0, []
     for token in (*tokens, END):
-        if token == TRY:
+        if token == FALSE_START:
             fork = len(words)
-        elif token == BACK:
+        elif token == RESTART:
             del words[fork:]
         else:
             words.append(token)
@@ -73,7 +80,7 @@ def best_by_text(lattice, weights):
     return scores
 
 
-STRETCHES = [(), ("a",), ("b",), ("a", "b"), ("b", END, "a"), (TRY, "a", "b", BACK, "b")]
+STRETCHES = [(), ("a",), ("b",), ("a", "b"), ("b", END, "a"), (FALSE_START, "a", "b", RESTART, "b")]
 NUMBERS = st.integers(-30, 30).map(lambda number: number / 10)
 WEIGHTS = st.builds(Weights, NUMBERS.map(abs), NUMBERS, NUMBERS)
 
@@ -106,7 +113,9 @@ def test_without_pruning_it_finds_the_best_texts_of_all_paths(batch, weights):
         assert scores == pytest.approx(sorted(wanted.values(), reverse=True)[:4])
         for candidate in result.candidates:
             assert candidate.score == pytest.approx(wanted[candidate.text])
-            assert candidate.score == pytest.approx(weights.score(candidate))
+            terms = candidate.language, candidate.units, candidate.rarity
+            weighted = sum(weight * term for weight, term in zip(weights, terms, strict=True))
+            assert candidate.score == pytest.approx(candidate.channel + weighted)
 
 
 @settings(max_examples=40)
@@ -157,6 +166,6 @@ def test_a_model_that_remembers_goes_on_from_the_best_text_so_far():
 
 
 def test_a_candidate_names_its_sentences_without_false_starts():
-    tokens = ("a", TRY, "b", BACK, "c", END, "d")
+    tokens = ("a", FALSE_START, "b", RESTART, "c", END, "d")
     (result,) = decode([lattice_from_candidates("", [("", tokens, 0.0)])], Toy())
     assert result.winner.sentences == (("a", "c"), ("d",))

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from incparse.locations import home
-from incparse.models.calibration import Calibration, Weights, read_calibration, trigram_calibration
+from incparse.models.calibration import Calibration, Weights, read_calibration
 
 CHANNEL_ALONE_CALIBRATION = "channel_alone.calibration.json"
 
@@ -17,8 +17,6 @@ def calibration_of(model: object) -> Calibration:
     """Of a parser, of another language model, or of the channel alone if `model` is None."""
     if model is None:
         return read_calibration(application_assets() / CHANNEL_ALONE_CALIBRATION)
-    if getattr(model, "name", None) == "trigram" and not hasattr(model, "calibration"):
-        return trigram_calibration(home() / "assets" / "trigram.safetensors.xz")
     return getattr(model, "calibration", Calibration())
 
 

@@ -1,1 +1,1 @@
-"""The noisy-channel decoder, and the channels of the tasks."""
+"""The channel models of the tasks, and what the tasks share."""

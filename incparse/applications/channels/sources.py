@@ -11,7 +11,7 @@ from itertools import accumulate, chain, groupby
 from math import log
 
 from incparse.applications.calibration.weights import weights_for
-from incparse.applications.channels.decoder import COUNT, MARGIN, decode
+from incparse.applications.decoder import COUNT, MARGIN, decode
 from incparse.applications.lattice import Lattice, Result, Weights
 from incparse.language.model import END, LanguageModel
 from incparse.models.protocols import BaseParser

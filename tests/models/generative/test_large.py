@@ -8,8 +8,8 @@ import pytest
 import torch
 
 import incparse
-from incparse.applications.channels.decoder import decode
-from incparse.applications.lattice import BACK, TRY, lattice_from_candidates
+from incparse.applications.decoder import decode
+from incparse.applications.lattice import FALSE_START, RESTART, lattice_from_candidates
 from incparse.language.model import END
 from incparse.models.encoders import packed
 from incparse.models.encoders.pretrained import pretrained
@@ -83,7 +83,11 @@ def test_a_sentence_is_read_after_the_text_before_it(large):
 def test_prefetched_candidates_are_read_in_one_pass_and_score_the_same(large, monkeypatch):
     offers = [
         ("plain", ["The", "Lithuanians", "often", "sang", "."], 0.0),
-        ("repaired", ["The", TRY, "old", "Poles", BACK, "Lithuanians", "left", "."], 0.0),
+        (
+            "repaired",
+            ["The", FALSE_START, "old", "Poles", RESTART, "Lithuanians", "left", "."],
+            0.0,
+        ),
     ]
     lattices, model = [lattice_from_candidates("", offers)], large.language_model(5)
     no_prefetch = SimpleNamespace(start=model.start, extend=model.extend)

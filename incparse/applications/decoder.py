@@ -1,9 +1,9 @@
 """The noisy channel: of the sources S in a lattice, find the best by P(observed | S) · P(S).
 
-The search goes node by node, through many lattices in step, so that the language model is called
-seldom and with much to do. Paths that have read the same words of their last sentence share one
-state, and so one prefix of the language model. One that remembers earlier sentences therefore
-reads each sentence after the best text that leads up to it.
+This is a beam search, node by node. Many lattices are searched together, so that the language model
+gets few calls with large batches. Paths with the same words in their *open* (unfinished) sentence
+are merged into one state, which holds one prefix of the language model. A language model that
+remembers earlier sentences therefore reads each sentence after the best text that leads to it.
 """
 
 from __future__ import annotations
@@ -17,7 +17,15 @@ from operator import attrgetter
 from typing import NamedTuple
 from zlib import crc32
 
-from incparse.applications.lattice import BACK, TRY, Arc, Candidate, Lattice, Result, Weights
+from incparse.applications.lattice import (
+    FALSE_START,
+    RESTART,
+    Arc,
+    Candidate,
+    Lattice,
+    Result,
+    Weights,
+)
 from incparse.jobs.batching import chunks
 from incparse.language.model import END, LanguageModel, Prefetching, Prefix, Remembering
 from incparse.progress import report_progress
@@ -30,7 +38,7 @@ _SCORE = attrgetter("score")
 class _Path(NamedTuple):
     score: float  # without the language model's part for the open sentence
     language: float  # of the closed sentences and the false starts
-    checksum: int  # of the text, to tell paths that write the same
+    checksum: int  # of the output so far; of paths with equal outputs, only the best is kept
     arc: Arc | None = None
     before: _Path | None = None
 
@@ -45,7 +53,7 @@ class _State:
 
 @dataclass
 class _Move:
-    """A state on its way along an arc."""
+    """One state that is being extended along one arc."""
 
     lattice: int
     state: _State
@@ -55,10 +63,10 @@ class _Move:
     closed: float = 0.0  # log probability of the sentences that it ends, and of its false starts
     forks: list[Prefix] = field(default_factory=list)  # where a false start began
 
-    def next_of(self, tokens: Iterator[str]) -> str:
-        """The next token to read, after any TRY or BACK. Empty at their end."""
-        while (token := next(tokens, "")) in (TRY, BACK):
-            if token == TRY:
+    def next_token(self, tokens: Iterator[str]) -> str:
+        """The next token to read, or "" at the end. It opens and closes any false starts first."""
+        while (token := next(tokens, "")) in (FALSE_START, RESTART):
+            if token == FALSE_START:
                 self.forks.append(self.prefix)
             else:
                 abandoned, self.prefix = self.prefix, self.forks.pop()
@@ -66,8 +74,8 @@ class _Move:
         return token
 
 
-class _Indifferent:
-    """The language model that finds all strings alike, and its one prefix."""
+class _NoLanguageModel:
+    """It gives every string the log probability 0, and serves as its own prefix."""
 
     log_probability = 0.0
 
@@ -88,9 +96,10 @@ def decode(
 ) -> list[Result]:
     """Up to `count` candidates with different texts for each lattice.
 
-    A node keeps `width` states, and no state or arc that is `margin` nats behind its best, on the
-    scale of the heavier of the two models. Arcs into the last node are all read, so a list of
-    candidates is scored exactly. With no model the channel decides alone.
+    A node keeps `width` states, and drops any state or arc that is `margin` nats behind its best.
+    The margin grows with the language model's weight, if that is above 1. Arcs into the last node
+    are never dropped, so a list of candidates is scored exactly. With no model, the channel decides
+    alone.
     """
     margin *= max(1.0, weights.language)
     order = sorted(range(len(lattices)), key=lambda index: len(lattices[index].arcs))
@@ -110,8 +119,8 @@ class _Search:
         self, lattices: list[Lattice], model: LanguageModel | None, weights: Weights, count: int
     ) -> None:
         self.lattices, self.weights, self.count = lattices, weights, count
-        self.reads = model is not None
-        self.model = _Indifferent() if model is None else model
+        self.has_model = model is not None
+        self.model = _NoLanguageModel() if model is None else model
         self.start = self.model.start()
         self.remembering = model if isinstance(model, Remembering) else None
         self.prefetching = model if isinstance(model, Prefetching) else None
@@ -137,7 +146,9 @@ class _Search:
     def _moves(self, index: int, node: int, width: int, margin: float) -> list[_Move]:
         arcs = self.lattices[index].arcs
         states = nlargest(width, self.states.pop((index, node), {}).values(), key=_SCORE)
-        best: dict[int, float] = {}  # without the bonus, which offsets a cost that is not yet paid
+        # The best channel score into each node. The bonus is left out, because it offsets the
+        # language model's cost of the arc, which is not known yet.
+        best: dict[int, float] = {}
         for arc in arcs[node]:
             best[arc.target] = max(best.get(arc.target, float("-inf")), arc.channel)
         moves = []
@@ -165,17 +176,19 @@ class _Search:
                 move.prefix = prefix
 
     def _read(self, moves: list[_Move]) -> None:
-        """Move each prefix over its tokens. What several moves share is read once."""
+        """Extend each move's prefix by its tokens. Equal extensions are computed once."""
         unread = [(move, iter(move.tokens)) for move in moves]
         while unread:
             report_progress()
-            steps = [(move, rest, token) for move, rest in unread if (token := move.next_of(rest))]
+            steps = [
+                (move, rest, token) for move, rest in unread if (token := move.next_token(rest))
+            ]
             wanted = {(id(move.prefix), token): move.prefix for move, _, token in steps}
             prefixes, tokens = list(wanted.values()), [token for _, token in wanted]
             found = dict(
                 zip(wanted, self.model.extend(prefixes, tokens) if steps else (), strict=True)
             )
-            starts: dict[tuple[int, int], Prefix] = {}  # the best state's, for all on its arc
+            starts: dict[tuple[int, int], Prefix] = {}  # all on an arc share the best state's
             for move, _, token in steps:
                 move.prefix = found[id(move.prefix), token]
                 if token == END:
@@ -188,8 +201,9 @@ class _Search:
         return self.remembering.start_after(ended) if self.remembering else self.start
 
     def _arrive(self, move: _Move) -> None:
+        """Add the move's paths to the state that they reach at the arc's target node."""
         arc = move.arc
-        words = _sentences((*move.state.words, *move.tokens))[-1] if self.reads else ()
+        words = _sentences((*move.state.words, *move.tokens))[-1] if self.has_model else ()
         states = self.states[move.lattice, arc.target]
         state = states.get(words) or states.setdefault(words, _State(words, move.prefix))
         gain = self._gain(arc) + self.weights.language * move.closed
@@ -242,13 +256,13 @@ def _candidate(last: _Path) -> Candidate:
 
 
 def _branches(tokens: tuple[str, ...]) -> Iterator[list[str]]:
-    """The runs of tokens that are read before any END: each false start, and the rest."""
+    """The token sequences that are read before any END: each false start, and the kept text."""
     run: list[str] = []
     forks = []
     for token in takewhile(END.__ne__, tokens):
-        if token == TRY:
+        if token == FALSE_START:
             forks.append(len(run))
-        elif token == BACK:
+        elif token == RESTART:
             yield run
             run = run[: forks.pop()]
         else:
@@ -257,14 +271,14 @@ def _branches(tokens: tuple[str, ...]) -> Iterator[list[str]]:
 
 
 def _sentences(tokens: tuple[str, ...]) -> list[tuple[str, ...]]:
-    """The last one is open, and may be empty."""
-    if END not in tokens and BACK not in tokens:
+    """Split at each END, and drop the false starts. The last sentence is open, or empty."""
+    if END not in tokens and RESTART not in tokens:
         return [tokens]
     sentences: list[list[str]] = [[]]
     for token in tokens:
-        if token in (END, TRY):
+        if token in (END, FALSE_START):
             sentences.append([])
-        elif token == BACK:
+        elif token == RESTART:
             sentences.pop()
         else:
             sentences[-1].append(token)
