@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.ui.serving import chromium, served, settle
+from tests.ui.serving import RUNS, Runs, chromium, served, settle
 
 
 @pytest.fixture(scope="session")
@@ -36,6 +36,7 @@ def visit(server, browser):
         context.set_default_timeout(60_000)
         page = context.new_page()
         pages.append(page)
+        RUNS[page] = Runs(page)
         page.on("pageerror", lambda error: faults.append(str(error)))
         page.on("request", note_foreign)
         page.goto(f"{server}/{path}")

@@ -1,6 +1,6 @@
 """Using Streamlit's widgets as a visitor does."""
 
-from tests.ui.serving import settle
+from tests.ui.serving import RUNS, settle
 
 _ROW = 35  # pixels
 
@@ -21,13 +21,17 @@ def choose(page, label, option):
 
 
 def click_row(table, row, across=40):
-    """A table is a canvas, so its cells have only places. Rows count from 0."""
+    """A table is drawn on a canvas, so a cell is clicked by its position. Rows count from 0."""
     place = {"x": across, "y": _ROW * (row + 1.5)}
     table.hover(position=place)
     table.click(position=place, delay=30)
 
 
 def downloaded(page, button):
+    """The text of a download. A run would replace the button's function, so there must be none."""
+    settle(page)
+    runs_before = RUNS[page].requested
     with page.expect_download() as download:
         page.get_by_test_id("stDownloadButton").get_by_text(button, exact=True).click()
+    assert RUNS[page].requested == runs_before, 'the button needs on_click="ignore"'
     return download.value.path().read_text(encoding="utf-8")

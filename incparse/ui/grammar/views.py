@@ -64,7 +64,11 @@ def show_paths(found: pd.DataFrame, paths: pd.DataFrame) -> None:
         pages = -(-len(found) // _PAGE)
         page = st.number_input(f"Page, of {pages:,}", 1, pages, key=f"page {uses}", width=130)
         st.download_button(
-            "Download as CSV", on_request(lambda: _csv(found)), "paths.csv", "text/csv"
+            "Download as CSV",
+            on_request(lambda: _csv(found)),
+            "paths.csv",
+            "text/csv",
+            on_click="ignore",
         )
     panels = []
     for *fields, count in found.iloc[(page - 1) * _PAGE : page * _PAGE].itertuples(index=False):

@@ -119,7 +119,9 @@ def show_table_1(record: Record, ranks: Row) -> None:
     with theirs:
         st.markdown("**The paper's Table 1**")
         show_table(table_from_bins(PAPER_BINS))
-    st.download_button("Download as CSV", csv_from_table(table), "ranks.csv", "text/csv")
+    st.download_button(
+        "Download as CSV", csv_from_table(table), "ranks.csv", "text/csv", on_click="ignore"
+    )
     st.caption(
         f"{ranks_note(ranks)} One baseline picks the path most frequent in training, at its lowest "
         "anchor; the other picks the lowest anchor, with its most frequent path. The corpora "
@@ -160,7 +162,9 @@ def show_genres(records: Sequence[Record]) -> None:
     )
     st.altair_chart(chart, height=24 * len(table) + 140)
     show_table(table, decimals=1)
-    st.download_button("Download genres as CSV", csv_from_table(table), "genres.csv", "text/csv")
+    st.download_button(
+        "Download genres as CSV", csv_from_table(table), "genres.csv", "text/csv", on_click="ignore"
+    )
     st.caption(
         "F1 from words alone, on the test splits. A count with “of” is an evenly spaced sample. A "
         "genre of a few dozen sentences is only a rough guide. GUM's trees were made by a parser. "

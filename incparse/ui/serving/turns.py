@@ -100,7 +100,10 @@ def progress(text: str, total: int) -> Iterator[Callable[[int], object]]:
 
 
 def on_request(make: Callable[[], Result]) -> Callable[[], Result]:
-    """Wrap a download button's function, which Streamlit calls later and outside the page's run."""
+    """Wrap a download button's function, which Streamlit calls later and outside the page's run.
+
+    Give the button on_click="ignore". A new run replaces the function, and the download then fails.
+    """
     tab = _this_tab()
 
     def make_in_turn() -> Result:
