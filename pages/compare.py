@@ -4,14 +4,14 @@ import streamlit as st
 
 from incparse.classroom.choosing import shared_ending
 from incparse.text.tokenized import sentence_from_text
-from incparse.ui.page import forget, open_page, plain, shown_errors
-from incparse.ui.widgets.links import adopt_address, read_link
+from incparse.ui.page import ensure_choice, forget, open_page, plain, shown_errors
+from incparse.ui.widgets.links import read_link, settings_from_url
 from incparse.ui.widgets.models import choose_beam, choose_model
-from incparse.ui.widgets.player import Subject, show_pair
+from incparse.ui.widgets.player import Pane, show_pair
 from incparse.ui.widgets.sentences import choose_word
 
 FIELDS = {"compare": str, "first": str, "second": str, "model": str, "rival": str, "beam": int}
-LINKED = {"word": int, "first_at": int, "second_at": int}  # these hold until a sentence is changed
+LINKED = {"word": int, "first_at": int, "second_at": int}  # forgotten when a sentence is changed
 VIEWS = {"sentences": "Two sentences", "models": "Two models", "hindsight": "With hindsight"}
 ALIGN = ["Align its word", "with its word"]
 
@@ -19,9 +19,8 @@ state = st.session_state
 if open_page("Compare"):
     state.setdefault("first", "While the man hunted the deer ran into the woods.")
     state.setdefault("second", "While the man hunted, the deer ran into the woods.")
-    adopt_address(FIELDS | LINKED, {name: f"compare {name}" for name in LINKED})
-if state.get("compare") not in VIEWS:
-    state["compare"] = "sentences"
+    settings_from_url(FIELDS | LINKED, {name: f"compare {name}" for name in LINKED})
+ensure_choice("compare", list(VIEWS))
 
 
 def forget_link() -> None:
@@ -49,11 +48,11 @@ with shown_errors():
         text = row.text_input(label, key=key, on_change=forget_link, persist_state="session")
         sentences.append(text or "")
     first, second = sentence_from_text(sentences[0]), sentence_from_text(sentences[-1])
-    address = {key: state[key] for key in FIELDS if key in state}
+    url = {key: state[key] for key in FIELDS if key in state}
     if what == "hindsight":
         from incparse.ui.compare.reranking import show_hindsight  # it imports pandas
 
-        st.query_params.from_dict(address)  # in the other views, the player keeps the address
+        st.query_params.from_dict(url)  # in the other views, the player writes the URL
         show_hindsight(first, model, beam)
         st.stop()
     if what == "sentences":
@@ -73,9 +72,9 @@ with shown_errors():
             for title, position in zip(titles, aligned, strict=True)
         ],
         "start": state.get("compare word", max(aligned) + 1),
-        "address": address | {"first_at": aligned[0] + 1, "second_at": aligned[1] + 1},
+        "address": url | {"first_at": aligned[0] + 1, "second_at": aligned[1] + 1},
     }
-    show_pair([Subject(first, model, beam), Subject(second, rival, beam)], options)
+    show_pair([Pane(first, model, beam), Pane(second, rival, beam)], options)
     links = [
         f"[{plain(title)}]({read_link(text, model=name, beam=beam)})"
         for title, text, name in zip(

@@ -7,13 +7,13 @@ import streamlit as st
 from incparse.figures.script import Detail
 from incparse.ui.lessons.views import choose_example, choose_lesson, show_findings, show_grammars
 from incparse.ui.page import open_page, shown_errors
-from incparse.ui.widgets.links import adopt_address
+from incparse.ui.widgets.links import settings_from_url
 from incparse.ui.widgets.models import choose_beam, choose_model
-from incparse.ui.widgets.player import Subject, show_subject
+from incparse.ui.widgets.player import Pane, show_pane
 
 if open_page("Lessons"):
     fields = {"lesson": str, "example": str, "model": str, "beam": int, "word": int}
-    adopt_address(fields, {"example": "example name", "word": "lesson word"})
+    settings_from_url(fields, {"example": "example name", "word": "lesson word"})
 
 left, middle, right = st.columns([4, 1.2, 2], vertical_alignment="bottom")
 with left:
@@ -30,15 +30,15 @@ with right:
 
 with shown_errors():
     detail = Detail(principles=True, followed_name="intended")
-    subject = Subject(example.sentence, model, beam, example.intended, detail)
-    address = {"lesson": name, "example": example.name, "model": model, "beam": beam}
+    pane = Pane(example.sentence, model, beam, example.intended, detail)
+    url = {"lesson": name, "example": example.name, "model": model, "beam": beam}
     word = st.session_state.get("lesson word", (example.choice or 0) + 1)
-    show_subject(subject, "lesson player", word, address)
+    show_pane(pane, "lesson player", word, url)
 
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("What the parser does", anchor=False)
-        show_findings(lesson, example, subject)
+        show_findings(lesson, example, pane)
         if control := lesson.examples.get(example.control):
             pair = {"first": example.sentence.text, "second": control.sentence.text}
             if example.critical is not None and control.critical is not None:

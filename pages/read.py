@@ -4,12 +4,12 @@ import streamlit as st
 
 from incparse.ui.page import open_page, shown_errors
 from incparse.ui.read.following import follow_menu, followed_tree
-from incparse.ui.widgets.links import adopt_address
+from incparse.ui.widgets.links import settings_from_url
 from incparse.ui.widgets.models import choose_beam, choose_model
-from incparse.ui.widgets.player import Subject, show_subject
+from incparse.ui.widgets.player import Pane, show_pane
 from incparse.ui.widgets.sentences import chosen_sentence, examples, set_text, text_box
 
-FIRST_WORD_SHOWN = 5  # of the first example: where its readings part
+FIRST_WORD_SHOWN = 5  # the word at which the first example's readings differ
 
 state = st.session_state
 if open_page("Read"):
@@ -17,7 +17,7 @@ if open_page("Read"):
         set_text(st.query_params["sentence"])
     elif "sentence" not in state:
         state.update(sentence=examples()[0], word=FIRST_WORD_SHOWN)
-    adopt_address(
+    settings_from_url(
         {"model": str, "beam": int, "word": int, "part": int, "tokenized": int, "follow": str}
     )
 
@@ -34,8 +34,8 @@ with shown_errors():
     sentence = chosen_sentence(text)
     with settings:
         follow_menu(sentence, model)
-    address = {"sentence": text, "model": model, "beam": beam} | {
+    url = {"sentence": text, "model": model, "beam": beam} | {
         key: state[key] for key in ("part", "tokenized", "follow") if state.get(key, "") != ""
     }
-    subject = Subject(sentence, model, beam, followed_tree(sentence))
-    show_subject(subject, "player", state.get("word"), address)
+    pane = Pane(sentence, model, beam, followed_tree(sentence))
+    show_pane(pane, "player", state.get("word"), url)

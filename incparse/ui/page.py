@@ -1,4 +1,4 @@
-"""What every page needs: its set-up, and safe ways to show errors and users' text."""
+"""What every page needs: its set-up, its state, and safe ways to show errors and users' text."""
 
 import os
 import re
@@ -72,9 +72,15 @@ def pace_runs() -> None:
 
 
 def forget(*keys: str) -> None:
-    """Drop these from the session's state."""
+    """Remove these keys from the session's state."""
     for key in keys:
         st.session_state.pop(key, None)
+
+
+def ensure_choice(key: str, options: Sequence[object]) -> None:
+    """Set a widget to its first option, unless its value (perhaps from a link) is an option."""
+    if st.session_state.get(key) not in options:
+        st.session_state[key] = options[0]
 
 
 def remembered(name: str, key: object, make: Callable[[], Value]) -> Value:

@@ -9,13 +9,13 @@ import streamlit as st
 
 from incparse.errors import InputError
 from incparse.figures.captions import contrast_of_trees, share
-from incparse.figures.figure import LONGEST_STRIP, differing_spans
+from incparse.figures.figure import LONGEST_STRIP
 from incparse.search.widths import WIDE
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
-from incparse.ui.page import plain
+from incparse.ui.page import plain, shown_errors
 from incparse.ui.serving.turns import turn
-from incparse.ui.widgets.figures import show_tree
+from incparse.ui.widgets.figures import show_tree_pair
 from incparse.ui.widgets.models import load_parser, read
 from incparse.ui.widgets.player import mount
 
@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 
 def current_game(sentence: Sentence, intended: Tree | None, model: str) -> Game:
-    """With no intended tree, the parser's own stands in."""
+    """This tab's game. If there is no intended tree, the parser's best tree is used."""
     if len(sentence.tokens) > LONGEST_STRIP:
         raise InputError(f"The game takes sentences of up to {LONGEST_STRIP} words.")
     scorer = load_parser(model).scorer
@@ -38,6 +38,7 @@ def current_game(sentence: Sentence, intended: Tree | None, model: str) -> Game:
 
 
 def show_game(game: Game) -> None:
+    @shown_errors(stop=False)
     @turn()
     def act(request: dict[str, Any]) -> None:
         if request.get("position") != len(game.moves):
@@ -64,11 +65,7 @@ def show_result(game: Game, rival: str) -> None:
         st.success(f"You built {rival}.", icon=":material/check:")
     else:
         st.success(f"Your tree means the same as {rival}. Only the boxed details differ.")
-    sides = ("Your tree", ours, theirs), (rival.capitalize(), theirs, ours)
-    for column, (title, tree, other) in zip(st.columns(2), sides, strict=True):
-        with column:
-            st.subheader(title, anchor=False)
-            show_tree(tree, differing_spans(tree, other))
+    show_tree_pair(["### Your tree", f"### {rival.capitalize()}"], ours, theirs)
     st.subheader("How the network ranked your steps", anchor=False)
     rows = [
         {

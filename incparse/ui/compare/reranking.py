@@ -12,22 +12,20 @@ from incparse.classroom.reranked_lists import (
     what_hindsight_buys,
 )
 from incparse.figures.captions import share
-from incparse.figures.figure import differing_spans
 from incparse.locations import RERANKED, shipped_parsers
 from incparse.reranking.reasons import Reason, points_by_family
 from incparse.text.tokenized import Sentence
-from incparse.trees.tree import Tree
 from incparse.ui.page import plain
 from incparse.ui.serving.memory import cached_result
 from incparse.ui.serving.turns import check_served, turn
-from incparse.ui.widgets.figures import show_tree
+from incparse.ui.widgets.figures import show_tree_pair
 from incparse.ui.widgets.links import read_link
 from incparse.ui.widgets.models import load_parser, read
 from incparse.ui.widgets.score_tables import show_table
 
 CHART_PARSER = "pcfg"  # the shipped model that this view sets beside the incremental one
 SERVED_TOKENS = 60
-_ROWS, _FEATURES = 7, 12
+_ROWS_SHOWN, _FEATURES_SHOWN = 7, 12
 
 
 def show_hindsight(sentence: Sentence, model: str, beam: int) -> None:
@@ -39,9 +37,9 @@ def show_hindsight(sentence: Sentence, model: str, beam: int) -> None:
     link = read_link(sentence.text, model=model, beam=beam, follow=str(chart.winner))
     st.markdown(f"{plain(story)} [Follow the hindsight parse word by word]({link})")
     if chart.parses[0].fallback:
-        st.warning("The chart parser could not take this sentence whole; its pieces are under X.")
-    titles = [f"Word by word: {model}", f"With hindsight: {CHART_PARSER}, reranked"]
-    _show_pair(titles, timeline.best.root, chart.winner)
+        st.warning("The chart parser could not parse this sentence whole. Its parts are under X.")
+    titles = [f"**Word by word: {model}**", f"**With hindsight: {CHART_PARSER}, reranked**"]
+    show_tree_pair(titles, timeline.best.root, chart.winner)
 
     st.header("The best parses, before and after reranking")
     stages = [name for name in (CHART_PARSER, model) if name + RERANKED in shipped_parsers()]
@@ -59,15 +57,6 @@ def _reranking(_sentence: Sentence, text: str, model: str) -> Reranking:
         return reranking_of(parser, _sentence)
 
 
-def _show_pair(titles: list[str], first: Tree, second: Tree) -> None:
-    """What each tree has and the other lacks is marked."""
-    pairs = ((first, second), (second, first))
-    for column, title, (tree, other) in zip(st.columns(2), titles, pairs, strict=True):
-        with column:
-            st.markdown(f"**{title}**")
-            show_tree(tree, differing_spans(tree, other))
-
-
 def _choose_rival(reranking: Reranking, key: str) -> int:
     order, winner = reranking.order, reranking.winner
     with turn():
@@ -82,15 +71,17 @@ def _choose_rival(reranking: Reranking, key: str) -> int:
         }
     )
     st.caption("Probabilities are shares of this list. Click a parse to see why it lost.")
-    cell = show_table(table, f"parses {key}", most_rows=_ROWS, widths={table.columns[-1]: 560})
+    cell = show_table(
+        table, f"parses {key}", most_rows=_ROWS_SHOWN, widths={table.columns[-1]: 560}
+    )
     return order[cell.row] if cell and cell.row else reranking.rival()
 
 
 def _show_decision(reranking: Reranking, rival: int) -> None:
     first = reranking.order[0]
     st.header(f"Why parse {first + 1} beats parse {rival + 1}")
-    titles = [f"The winner: parse {first + 1}", f"The rival: parse {rival + 1}"]
-    _show_pair(titles, reranking.winner, reranking.parses[rival].tree)
+    titles = [f"**The winner: parse {first + 1}**", f"**The rival: parse {rival + 1}**"]
+    show_tree_pair(titles, reranking.winner, reranking.parses[rival].tree)
     with turn():
         reasons = reranking.reasons(rival)
     st.markdown(
@@ -103,14 +94,17 @@ def _show_decision(reranking: Reranking, rival: int) -> None:
         points = points_by_family(reasons)
         show_table(pd.DataFrame({"Kind of evidence": points.keys(), "Points": points.values()}))
     with features:
-        rows = [(each.wording, _holder(each), each.points) for each in reasons[:_FEATURES]]
+        rows = [
+            (each.wording, _which_has_more(each), each.points) for each in reasons[:_FEATURES_SHOWN]
+        ]
         table = pd.DataFrame(rows, columns=["Feature", "Which has more", "Points"])
         show_table(table, widths={"Feature": 500})
         st.caption(
-            f"The {len(rows)} weightiest of {len(reasons)} features in which they differ. Positive "
-            "points speak for the winner: it has more of a good sign, or the rival of a bad one."
+            f"These are the {len(rows)} strongest of the {len(reasons)} features in which the "
+            "parses differ. Positive points favour the winner: it has more of a good feature, or "
+            "the rival has more of a bad one."
         )
 
 
-def _holder(reason: Reason) -> str:
+def _which_has_more(reason: Reason) -> str:
     return "the winner" if reason.extra > 0 else "the rival"

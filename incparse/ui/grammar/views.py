@@ -1,4 +1,6 @@
-"""The Grammar page's pieces: a search of the universe, its paths drawn, and its coverage."""
+"""The parts of the Grammar page: filters for the paths, their figures, and their coverage."""
+
+import math
 
 import altair as alt
 import pandas as pd
@@ -14,7 +16,7 @@ from incparse.models.folder import read_universe
 from incparse.ui.serving.turns import on_request
 from incparse.ui.widgets.figures import show_figure
 
-_PAGE = 24  # paths
+_PAGE_SIZE = 24
 _ANY = "any"
 GRAMMARS = {
     "eager": "as in the paper, a phrase is present from its first word, so the outer NP of “the "
@@ -40,7 +42,7 @@ def _described(label: str) -> str:
 
 
 def choose_label(paths: pd.DataFrame, part: str) -> pd.Series:
-    """Which paths have the chosen anchor, or foot."""
+    """For each path, whether it has the chosen label. `part` is "anchor" or "foot"."""
     labels = paths.groupby(part)["count"].sum().sort_values(ascending=False).index
     label = st.selectbox(
         part.capitalize(), [_ANY, *labels], format_func=_described, help=explanation(part)
@@ -61,7 +63,7 @@ def show_paths(found: pd.DataFrame, paths: pd.DataFrame) -> None:
             "nodes are dashed, and the foot is filled."
         )
     with controls.container(horizontal=True, vertical_alignment="bottom"):
-        pages = -(-len(found) // _PAGE)
+        pages = math.ceil(len(found) / _PAGE_SIZE)
         page = st.number_input(f"Page, of {pages:,}", 1, pages, key=f"page {uses}", width=130)
         st.download_button(
             "Download as CSV",
@@ -71,7 +73,8 @@ def show_paths(found: pd.DataFrame, paths: pd.DataFrame) -> None:
             on_click="ignore",
         )
     panels = []
-    for *fields, count in found.iloc[(page - 1) * _PAGE : page * _PAGE].itertuples(index=False):
+    shown = found.iloc[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
+    for *fields, count in shown.itertuples(index=False):
         path = ConnectionPath(*fields)
         place = "first word" if path.anchor == START else "at root" if path.at_root else ""
         notes = [f"{count:,}×", "end" if path.foot == END else place]

@@ -10,21 +10,20 @@ from incparse.classroom.lessons import Example, Lesson, read_lessons
 from incparse.figures.figure import derivation_figure
 from incparse.grammar.steps import Grammar
 from incparse.trees.tree import Tree
-from incparse.ui.page import forget, plain
+from incparse.ui.page import ensure_choice, forget, plain
 from incparse.ui.serving.turns import turn
 from incparse.ui.widgets.figures import show_figure
 from incparse.ui.widgets.models import load_parser
-from incparse.ui.widgets.player import Subject
+from incparse.ui.widgets.player import Pane
 
 
 def choose_lesson() -> tuple[str, Lesson]:
-    """Its file's name, and the lesson. Files are read at each run, so edits show at once."""
+    """The chosen lesson and its file's name. Files are read at each run, so edits show at once."""
     lessons, faults = read_lessons()
     for fault in faults:
         st.warning(plain(f"A lesson was left out. {fault}"))
     names = list(lessons)
-    if st.session_state.get("lesson") not in names:
-        st.session_state["lesson"] = names[0]
+    ensure_choice("lesson", names)
     name = st.selectbox(
         "Lesson",
         names,
@@ -39,8 +38,7 @@ def choose_lesson() -> tuple[str, Lesson]:
 
 def choose_example(lesson: Lesson) -> Example:
     examples = lesson.examples
-    if st.session_state.get("example name") not in examples:
-        st.session_state["example name"] = next(iter(examples))
+    ensure_choice("example name", list(examples))
     name = st.radio(
         "Sentence",
         list(examples),
@@ -53,30 +51,30 @@ def choose_example(lesson: Lesson) -> Example:
     return examples[name]
 
 
-def show_findings(lesson: Lesson, example: Example, subject: Subject) -> None:
+def show_findings(lesson: Lesson, example: Example, pane: Pane) -> None:
     from incparse.classroom.findings import outcome
 
-    if trail := subject.trail:
-        right, text = outcome(subject.timeline, trail)
+    if trail := pane.trail:
+        right, text = outcome(pane.timeline, trail)
         if right:
             st.success(plain(text), icon=":material/check:")
         else:
             st.warning(plain(text), icon=":material/close:")
-    st.markdown("\n".join(f"- {plain(line)}" for line in _findings(lesson, example, subject)))
+    st.markdown("\n".join(f"- {plain(line)}" for line in _findings(lesson, example, pane)))
 
 
-def _findings(lesson: Lesson, example: Example, subject: Subject) -> Iterator[str]:
+def _findings(lesson: Lesson, example: Example, pane: Pane) -> Iterator[str]:
     from incparse.classroom import findings
 
-    timeline, control = subject.timeline, lesson.examples.get(example.control)
-    if trail := subject.trail:
-        scorer, thresholds = load_parser(subject.model).scorer, subject.thresholds
+    timeline, control = pane.timeline, lesson.examples.get(example.control)
+    if trail := pane.trail:
+        scorer, thresholds = load_parser(pane.model).scorer, pane.thresholds
         with turn():
             lines = [*findings.preferences(scorer, example, trail)]
             lines += findings.course(timeline, trail, thresholds)
         yield from lines
     if control and example.critical is not None and control.critical is not None:
-        other = subject._replace(sentence=control.sentence).timeline
+        other = pane._replace(sentence=control.sentence).timeline
         yield findings.surprise(timeline, example.critical, other, control.critical)
     if example.intended and "paths" in lesson.show:
         for grammar in Grammar if "grammars" in lesson.show else [timeline.grammar]:

@@ -32,7 +32,7 @@ def _records() -> tuple[list[Record], list[Record]]:
 
 
 def current_records() -> list[Record]:
-    """Ends the page if there is none."""
+    """The records of the models as they are now. If there is none, the page ends here."""
     fresh, stale = _records()
     if stale:
         names = ", ".join(dict.fromkeys(record.model for record in stale))
@@ -126,7 +126,7 @@ def show_table_1(record: Record, ranks: Row) -> None:
         f"{ranks_note(ranks)} One baseline picks the path most frequent in training, at its lowest "
         "anchor; the other picks the lowest anchor, with its most frequent path. The corpora "
         "differ: the paper trained and tested on the Wall Street Journal, which we cannot ship, "
-        "so its figures are a landmark and not a like-for-like test."
+        "so its figures are only a rough point of comparison."
     )
 
 
@@ -144,7 +144,8 @@ def show_parse_scores(record: Record, genre: str | None) -> None:
     show_table(table_from_rows(rows).drop(columns="% no crossing"))
     among = f" An evenly spaced sample of the corpus's {record.sampled_from:,} sentences."
     st.caption(
-        "Labelled brackets without punctuation. Crossing is brackets for each sentence."
+        "Labelled brackets without punctuation. Crossing is the mean number of crossing brackets "
+        "in a sentence."
         f"{among if record.sampled_from else ''}"
     )
 

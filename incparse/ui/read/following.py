@@ -17,7 +17,7 @@ from incparse.ui.page import plain, shown_errors
 from incparse.ui.widgets.models import read, search
 from incparse.ui.widgets.sentences import choose_word, set_text
 
-Choice = Callable[[], Tree]
+Choice = Callable[[], Tree]  # finds the chosen tree, once the user clicks Follow
 
 
 def followed_tree(sentence: Sentence) -> Tree | None:
@@ -44,7 +44,7 @@ def follow_menu(sentence: Sentence, model: str) -> None:
 
 
 def _follow(choice: Choice | None, sentence: Sentence) -> None:
-    """A pasted tree with other words brings its own sentence."""
+    """If the user pasted a tree with other words, its words become the sentence."""
     st.session_state["follow menu"] = False
     with shown_errors(stop=False), st.spinner("Finding that reading…"):
         tree = choice() if choice else None
@@ -70,14 +70,16 @@ def _by_category(sentence: Sentence, model: str) -> Choice:
     with st.container(horizontal=True):
         position = choose_word("The word", sentence.words)
         category = st.selectbox("is", list(choosing.CATEGORIES))
-    return lambda: _obeying(choosing.category_constraint(position, category), sentence, model)
+    return lambda: _constrained_parse(
+        choosing.category_constraint(position, category), sentence, model
+    )
 
 
 def _by_phrase(sentence: Sentence, model: str) -> Choice:
     with st.container(horizontal=True):
         first = choose_word("One phrase runs from", sentence.words)
         last = choose_word("to", sentence.words, len(sentence.words) - 1)
-    return lambda: _obeying(choosing.phrase_constraint(first, last), sentence, model)
+    return lambda: _constrained_parse(choosing.phrase_constraint(first, last), sentence, model)
 
 
 def _by_tree(sentence: Sentence, model: str) -> Choice:
@@ -86,7 +88,7 @@ def _by_tree(sentence: Sentence, model: str) -> Choice:
     return lambda: choosing.written_tree(st.session_state["pasted tree"])
 
 
-def _obeying(constraint: Constraint, sentence: Sentence, model: str) -> Tree:
+def _constrained_parse(constraint: Constraint, sentence: Sentence, model: str) -> Tree:
     return choosing.obedient_parse(search(sentence, model, WIDE, constraint))
 
 

@@ -1,4 +1,4 @@
-"""What the player's buttons open: saving a figure, and a look inside the paper's network."""
+"""The player's dialogs: one saves a figure, and one looks inside the paper's network."""
 
 from __future__ import annotations
 
@@ -78,7 +78,7 @@ def network_dialog(view: View, parser: Parser) -> None:
     """The parser must have `Ability.NODE_STATES`."""
     network, before, taken = parser.network, view.before, view.steps[-1]
     if len(view.forest) < 2:
-        st.info("This step has no rivals, so there is nothing to score. Go on to another word.")
+        st.info("This step has only one candidate. Go on to another word.")
         return
     shares = dict(view.forest.candidates())
     steps = list(dict.fromkeys([*list(shares)[:_CANDIDATES_COMPARED], taken]))

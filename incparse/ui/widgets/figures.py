@@ -1,6 +1,6 @@
-"""Still figures on a page, in the page's light or dark colours."""
+"""Show trees and other static figures, in the page's light or dark colours."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from hashlib import sha256
 from itertools import count
@@ -9,7 +9,7 @@ import streamlit as st
 from streamlit.errors import StreamlitDuplicateElementKey
 
 from incparse.figures.assets import asset_text
-from incparse.figures.figure import Figure, tree_figure
+from incparse.figures.figure import Figure, differing_spans, tree_figure
 from incparse.trees.tree import Span, Tree
 
 
@@ -17,8 +17,17 @@ def show_tree(tree: Tree, marked: Collection[Span] = ()) -> None:
     show_figure(tree_figure(tree, marked))
 
 
+def show_tree_pair(titles: Sequence[str], first: Tree, second: Tree) -> None:
+    """Two trees side by side, under Markdown titles. Phrases that only one has are marked."""
+    pairs = (first, second), (second, first)
+    for column, title, (tree, other) in zip(st.columns(2), titles, pairs, strict=True):
+        with column:
+            st.markdown(title, anchors=False)
+            show_tree(tree, differing_spans(tree, other))
+
+
 def show_figure(figure: Figure) -> None:
-    """It shrinks a little to fit its column, and beyond that it scrolls."""
+    """A wide figure shrinks a little to fit its column. If it is still too wide, it scrolls."""
     show_svg(figure.render().decode())
 
 

@@ -1,4 +1,4 @@
-"""Addresses of views, and the way back from an address to a page's widgets."""
+"""Make links to the Read page, and set a page's widgets from its URL."""
 
 from collections.abc import Callable, Mapping
 from contextlib import suppress
@@ -16,20 +16,23 @@ def read_link(
     tokenized: bool = False,
     follow: str | None = None,
 ) -> str:
-    """The Read page on one sentence, at token `word` (from 1), following a bracketed tree."""
+    """A link to one sentence, open at token `word` (from 1). `follow` is a bracketed tree."""
     fields = {"sentence": sentence, "model": model, "beam": beam, "word": word, "follow": follow}
     given = {name: value for name, value in fields.items() if value}
     return "./?" + urlencode(given | {"part": 0} | ({"tokenized": 1} if tokenized else {}))
 
 
-def adopt_address(
+def settings_from_url(
     fields: Mapping[str, Callable[[str], object]], keys: Mapping[str, str] | None = None
 ) -> None:
-    """Copy the address's fields to the session's state. Unreadable ones are ignored.
+    """Copy the URL's parameters to the session's state. Values of the wrong type are ignored.
 
-    `keys` gives a field's key in the state, where that is not its own name.
+    `fields` gives each parameter's type. `keys` gives its key in the state, if that differs.
     """
     for name, convert in fields.items():
         if name in st.query_params:
             with suppress(ValueError):
                 st.session_state[(keys or {}).get(name, name)] = convert(st.query_params[name])
+
+
+adopt_address = settings_from_url

@@ -1,8 +1,7 @@
-"""Choosing a model and a beam, and reading with them within what a shared server can afford."""
+"""Choose a model and a beam, and read a sentence with them, within the server's limits."""
 
 from __future__ import annotations
 
-import gc
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
@@ -15,6 +14,7 @@ from incparse.locations import shipped_folders, shipped_models, shipped_parsers
 from incparse.models.folder import shipped_kinds
 from incparse.search.widths import WIDE
 from incparse.ui.page import is_local
+from incparse.ui.serving.memory import cached_result
 from incparse.ui.serving.turns import check_served, turn
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ BEAMS = (1, 2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 100, 200, 500)
 SERVED_TOKENS = 500  # the longest sentence that a visitor may send
 SERVED_TREES, LOCAL_TREES = 8_000, 50_000  # tokens times the beam
 
-_LONG = 60  # tokens
+_LONG = 60  # tokens; fewer sentences of this length are cached
 
 
 def choose_model(
@@ -37,10 +37,8 @@ def choose_model(
 
     A view that needs `steps` also lists the models without them, and explains if one is chosen.
     """
-    usable, chosen = (
-        list(shipped_models() if steps else shipped_parsers()),
-        st.session_state.get(key),
-    )
+    usable = list(shipped_models() if steps else shipped_parsers())
+    chosen = st.session_state.get(key)
     if chosen not in usable:
         st.session_state[key] = usable[default]
         if chosen in shipped_parsers():
@@ -57,13 +55,13 @@ def _explain_no_steps(model: str, instead: str) -> None:
     st.markdown(
         f"**{model}** sees the whole sentence before it chooses a tree. It holds no tree after "
         "each word, so it has no steps, connection paths or surprisal to show. This view uses "
-        f"**{instead}** instead. You can [set a parse with hindsight beside an incremental one]"
+        f"**{instead}** instead. You can [compare a parse with hindsight with an incremental one]"
         f"(./compare?{link}), or choose {model} under [Errors](./errors)."
     )
 
 
 def choose_beam(key: str = "beam") -> int:
-    """A width from a link is offered too, if it is within the slider's ends."""
+    """A slider of the usual widths. A width that a link asks for is added to them."""
     width = min(max(st.session_state.get(key, WIDE), BEAMS[0]), BEAMS[-1])
     st.session_state[key] = width
     offered = st.session_state.setdefault(f"{key} widths", set(BEAMS))
@@ -76,14 +74,14 @@ def choose_beam(key: str = "beam") -> int:
 
 @st.cache_resource(max_entries=7, show_spinner="Loading the model…")
 def load_parser(model: str) -> Parser:
-    """One Parser for all visitors. Only the machine's owner may name a folder, or download."""
+    """All visitors share each parser. Only the machine's owner may load a folder or download."""
     if not is_local() and model not in shipped_parsers():
         raise InputError(f"This server has the models {', '.join(shipped_parsers())}.")
     limit_threads()
     from incparse.parser import load
 
     try:
-        parser = load(model)
+        return load(model)
     except InputError as error:
         if is_local():
             raise
@@ -91,10 +89,6 @@ def load_parser(model: str) -> Parser:
             f"The model {model} is not set up on this server; choose another. Its owner can set "
             f"it up by running this once: echo Hello | incparse parse --model {model}"
         ) from error
-    # Trees hold no cycles, yet looking for them would take a quarter of a search's time.
-    gc.freeze()
-    gc.set_threshold(200_000)
-    return parser
 
 
 def affordable_beam(sentence: Sentence, beam: int) -> int:
@@ -107,24 +101,24 @@ def affordable_beam(sentence: Sentence, beam: int) -> int:
 def search(
     sentence: Sentence, model: str, beam: int, constraint: Constraint | None = None
 ) -> Timeline:
-    """Not cached. `Timeline.width` says which beam could be afforded."""
+    """Read a sentence with no cache. `Timeline.width` gives the beam that was really used."""
     width, parser = affordable_beam(sentence, beam), load_parser(model)
     with turn():
         return parser.timelines([sentence], width, {0: constraint} if constraint else {})[0]
 
 
-@st.cache_resource(max_entries=12 if is_local() else 48, ttl="1h", show_spinner="Reading…")
+@cached_result(12 if is_local() else 48, "Reading…")
 def _timeline(_sentence: Sentence, text: str, typed: bool, model: str, beam: int) -> Timeline:
     return search(_sentence, model, beam)
 
 
-@st.cache_resource(max_entries=4, ttl="1h", show_spinner="Reading…")
+@cached_result(4, "Reading…")
 def _long_timeline(_sentence: Sentence, text: str, typed: bool, model: str, beam: int) -> Timeline:
     """Forests grow with the depth of the tree, so one of these can take hundreds of megabytes."""
     return search(_sentence, model, beam)
 
 
 def read(sentence: Sentence, model: str, beam: int) -> Timeline:
-    """Like `search`, but recent sentences are remembered."""
-    recall = _long_timeline if len(sentence.tokens) > _LONG else _timeline
-    return recall(sentence, sentence.text, sentence.typed, model, beam)
+    """Like `search`, but recent sentences are cached."""
+    cached_search = _long_timeline if len(sentence.tokens) > _LONG else _timeline
+    return cached_search(sentence, sentence.text, sentence.typed, model, beam)

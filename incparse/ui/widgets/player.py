@@ -1,4 +1,8 @@
-"""The player on a page. Stepping happens in the browser; only a request reruns anything."""
+"""Show the player on a page.
+
+Stepping happens in the browser. The server runs again only when the player sends a request: for a
+whole forest, to save a figure, or to look inside the network.
+"""
 
 from __future__ import annotations
 
@@ -26,8 +30,8 @@ if TYPE_CHECKING:
     from incparse.search.timeline import Timeline
 
 
-class Subject(NamedTuple):
-    """Everything that decides what one pane shows."""
+class Pane(NamedTuple):
+    """One pane of the player: a sentence, and the settings with which it is read."""
 
     sentence: Sentence
     model: str
@@ -53,26 +57,26 @@ class Subject(NamedTuple):
 
     @property
     def script(self) -> str:
-        """As JSON text."""
+        """All that the browser needs to draw this pane, as JSON text."""
         return _script(self, repr(self))
 
 
 @cached_result(24, "Following the reading…")
-def _trail(_subject: Subject, key: str) -> Trail:
+def _trail(_pane: Pane, key: str) -> Trail:
     from incparse.measures.trail import trail_of
 
-    assert _subject.follow
-    timeline, scorer = _subject.timeline, load_parser(_subject.model).scorer
+    assert _pane.follow
+    timeline, scorer = _pane.timeline, load_parser(_pane.model).scorer
     with turn():
-        return trail_of(_subject.follow, timeline, scorer)
+        return trail_of(_pane.follow, timeline, scorer)
 
 
 # Streamlit shows only the outermost spinner of nested caches.
 @cached_result(48, "Reading…")
-def _script(_subject: Subject, key: str) -> str:
-    timeline, thresholds, trail = _subject.timeline, _subject.thresholds, _subject.trail
+def _script(_pane: Pane, key: str) -> str:
+    timeline, thresholds, trail = _pane.timeline, _pane.thresholds, _pane.trail
     with turn():
-        script = script_of(timeline, thresholds, trail, _subject.detail)
+        script = script_of(timeline, thresholds, trail, _pane.detail)
         return json.dumps(script, separators=(",", ":"))
 
 
@@ -85,58 +89,60 @@ def show_player(
     word: int | None = None,
     follow: Tree | None = None,
 ) -> None:
-    """Opens at token `word`, from 1, or else at the full parse. Raises InputError."""
-    show_subject(Subject(sentence, model, beam, follow), key, word)
+    """Open the player at token `word` (from 1), or at the full parse. Raises InputError."""
+    show_pane(Pane(sentence, model, beam, follow), key, word)
 
 
-def show_subject(
-    subject: Subject, key: str, word: int | None, address: Mapping[str, object] | None = None
+def show_pane(
+    pane: Pane, key: str, word: int | None, url_parameters: Mapping[str, object] | None = None
 ) -> None:
-    """The player keeps the page's address up to date with `address` and the word on view."""
-    requests = {"network": "Inside the network"} if subject.has_node_states else {}
-    options = {"start": word, "address": address, "requests": requests | {"save": "Save…"}}
-    _answering(subject, key, _data([subject], options))
-    if (width := subject.timeline.width) < subject.beam:
+    """The player writes `url_parameters` and the current word to the page's URL."""
+    requests = {"network": "Inside the network"} if pane.has_node_states else {}
+    options = {"start": word, "address": url_parameters, "requests": requests | {"save": "Save…"}}
+    _player_fragment(pane, key, _player_json([pane], options))
+    if (width := pane.timeline.width) < pane.beam:
         st.caption(f"The sentence is long, so it was read with a beam of {width}.")
 
 
-def show_pair(subjects: Sequence[Subject], options: Json) -> None:
-    mount("pair", {"json": _data(subjects, options)})
+def show_pair(panes: Sequence[Pane], options: Json) -> None:
+    mount("pair", {"json": _player_json(panes, options)})
 
 
-def _data(subjects: Sequence[Subject], options: Json) -> str:
-    scripts = ",".join(subject.script for subject in subjects)
+def _player_json(panes: Sequence[Pane], options: Json) -> str:
+    """The scripts are large and already encoded, so they are joined as text."""
+    scripts = ",".join(pane.script for pane in panes)
     return f'{{"scripts":[{scripts}],{json.dumps(options)[1:]}'
 
 
 @st.fragment
 @shown_errors()
-def _answering(subject: Subject, key: str, text: str) -> None:
+def _player_fragment(pane: Pane, key: str, text: str) -> None:
+    """Draw the player and answer its latest request, without running the rest of the page."""
     data, request = {"json": text}, st.session_state.pop(f"{key} request", {})
     if request:
         pace_runs()
-    view = view_of(request, subject.timeline, subject.trail) if request else None
+    view = view_of(request, pane.timeline, pane.trail) if request else None
     if view and request.get("kind") == "forest":
         with turn():
-            forest = forest_json(view.forest, view.steps[-1], subject.detail, whole=True)
+            forest = forest_json(view.forest, view.steps[-1], pane.detail, whole=True)
         answer = {"position": view.position, "place": view.place, "forest": forest}
         data["forest"] = json.dumps(answer | {"asked": request.get("time")})
     mount(key, data, lambda request: st.session_state.update({f"{key} request": request}))
     if view and request.get("kind") == "save":
-        save_dialog(view, subject.timeline, subject.thresholds, subject.trail)
-    elif view and request.get("kind") == "network" and subject.has_node_states:
-        network_dialog(view, load_parser(subject.model))
+        save_dialog(view, pane.timeline, pane.thresholds, pane.trail)
+    elif view and request.get("kind") == "network" and pane.has_node_states:
+        network_dialog(view, load_parser(pane.model))
 
 
 def mount(
-    key: str, data: Json, on_request: Callable[[dict[str, Any]], object] | None = None
+    key: str, data: Json, handle_request: Callable[[dict[str, Any]], object] | None = None
 ) -> None:
-    """`on_request` is called before the next run, with what the script in the browser sent."""
+    """Draw the component. Each request from it goes to `handle_request` before the next run."""
 
     def relay() -> None:
         request = st.session_state[key].get("request")
-        if on_request and isinstance(request, dict):
-            on_request(request)
+        if handle_request and isinstance(request, dict):
+            handle_request(request)
 
     script = player_javascript("game", "mount")
     component = st.components.v2.component("player", js=script, css=player_css())

@@ -1,4 +1,4 @@
-"""Tables of scores, in which a click can choose a cell."""
+"""Tables of scores, in which the user can click a cell."""
 
 from collections.abc import Mapping
 from typing import Any, NamedTuple
@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 import streamlit as st
 
-_ROW = 35  # pixels
+_ROW_HEIGHT = 35  # pixels
 
 
 class Cell(NamedTuple):
@@ -21,7 +21,7 @@ def show_table(
     most_rows: int = 100,
     widths: Mapping[str, int] | None = None,
 ) -> Cell | None:
-    """With a key, which must change with the data, the cell that was clicked."""
+    """If `key` is given, return the clicked cell. The key must change whenever the data does."""
     formats = {
         str(name): st.column_config.NumberColumn(
             format="%d" if (column.dropna() % 1 == 0).all() else f"%.{decimals}f"
@@ -37,7 +37,7 @@ def show_table(
         hide_index=True,
         column_config=formats,
         placeholder="",
-        height=_ROW * (1 + max(1, min(len(table), most_rows))) + 3,
+        height=_ROW_HEIGHT * (1 + max(1, min(len(table), most_rows))) + 3,
         on_select="rerun" if key else "ignore",
         selection_mode="single-cell",
     )

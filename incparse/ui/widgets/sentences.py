@@ -1,4 +1,4 @@
-"""The Read page's text box: examples, and several sentences at once."""
+"""Widgets to type a sentence, and to choose a sentence of a text or a word of a sentence."""
 
 from functools import cache
 
@@ -9,7 +9,7 @@ from incparse.locations import home
 from incparse.text.sentences import split
 from incparse.text.tokenized import Sentence, sentence_from_text
 from incparse.text.tokens import MAX_CHARACTERS, MAX_WORDS
-from incparse.ui.page import forget, plain
+from incparse.ui.page import ensure_choice, forget, plain
 
 
 @cache
@@ -18,7 +18,7 @@ def examples() -> list[str]:
 
 
 def set_text(text: str | None = None) -> None:
-    """A callback. What was said of the previous sentence is forgotten."""
+    """Forget the settings of the previous sentence. If `text` is given, put it in the box."""
     forget("word", "part", "tokenized", "follow")
     if text is not None:
         st.session_state["sentence"] = text
@@ -45,7 +45,7 @@ def text_box() -> str:
 
 
 def chosen_sentence(text: str) -> Sentence:
-    """If the text holds several sentences, the user picks one. Part 0 is the text unsplit."""
+    """If the text holds several sentences, the user picks one. Part 0 is the whole text."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(
             f"The text is too long: a sentence may have up to {MAX_WORDS:,} words, and this box up "
@@ -55,8 +55,7 @@ def chosen_sentence(text: str) -> Sentence:
     parts = [text] if tokenized else split(text)
     if len(parts) > 1:
         numbers = [*range(1, len(parts) + 1), 0]
-        if st.session_state.get("part") not in numbers:
-            st.session_state["part"] = 1
+        ensure_choice("part", numbers)
         part = st.selectbox(
             f"The text has {len(parts)} sentences",
             numbers,
@@ -70,7 +69,7 @@ def chosen_sentence(text: str) -> Sentence:
 
 
 def choose_word(label: str, words: list[str], default: int = 0, key: str | None = None) -> int:
-    """Its position, from 0."""
+    """The position of the chosen word, from 0."""
     return st.selectbox(
         label, range(len(words)), default, lambda at: f"{words[at][:30]} ({at + 1})", key=key
     )
