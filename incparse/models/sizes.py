@@ -1,4 +1,4 @@
-"""A damaged model.json must not make a network of any size it likes."""
+"""Limit the size of a network, so that a damaged model.json cannot use up the memory."""
 
 import math
 from collections.abc import Callable, Mapping, Sequence
@@ -8,7 +8,7 @@ import torch
 from torch.overrides import TorchFunctionMode
 
 _MAKERS = {torch.empty, torch.zeros, torch.ones, torch.full, torch.rand, torch.randn}
-_SPARE = 1 << 24  # numbers, for tables that are worked out and not stored
+_SPARE = 1 << 24  # room for tables that are computed, and so are not in the weights file
 _MOST_LAYERS = 200
 
 
@@ -34,7 +34,7 @@ class WithinWeights(TorchFunctionMode):
         kwargs = kwargs or {}
         if func in _MAKERS and args and str(kwargs.get("device")) != "meta":
             shape = args[0] if isinstance(args[0], Sequence) else args
-            # A side of zero must not hide the others, which later tensors may share.
+            # Count a dimension of 0 as 1, as later tensors may use the other dimensions alone.
             if math.prod(max(1, int(side)) for side in shape) > self.largest:
                 raise ValueError("its settings ask for a larger network than its weights are for")
         return func(*args, **kwargs)

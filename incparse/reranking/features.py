@@ -7,37 +7,47 @@ from collections.abc import Iterator
 from itertools import accumulate, pairwise
 
 from incparse.models.pcfg.choices import form_of
-from incparse.reranking.sites import Site, Sketch
+from incparse.reranking.local_trees import LocalTree, NodeSummary
+from incparse.trees.labels import (
+    CLOSING_BRACKET,
+    CLOSING_QUOTE,
+    CONJUNCTIONS,
+    OPENING_BRACKET,
+    OPENING_QUOTE,
+    is_mark,
+    is_verb,
+)
 from incparse.trees.tree import Tree
 
 OUTSIDE = ""  # the word and tag before the first token and after the last
 _SIZES = ["0", "1", "2", *2 * ["3 or 4"], *4 * ["5 to 8"], *8 * ["9 to 16"], "over 16"]
-_PAIRED = {"``": 1, "''": -1, "-LRB-": 1000, "-RRB-": -1000}
+# Over a span, these sum to zero only if both its quotes and its brackets are balanced.
+_PAIRED = {OPENING_QUOTE: 1, CLOSING_QUOTE: -1, OPENING_BRACKET: 1000, CLOSING_BRACKET: -1000}
 
 
 class Surface:
-    """A sentence as features see it. Beyond a site, words have the tags of the first parse."""
+    """The sentence's words. Outside a local tree, tags are those of the first parse."""
 
     def __init__(self, first_parse: Tree) -> None:
         self.typed, tags = first_parse.words(), first_parse.tags()
         self.words, self.tags = [*map(form_of, self.typed), OUTSIDE], [*tags, OUTSIDE]
-        self.end = max((at for at, tag in enumerate(tags, 1) if tag[:1].isalpha()), default=0)
-        self.verbs = list(accumulate((tag.startswith("VB") for tag in tags), initial=0))
+        self.end = max((at for at, tag in enumerate(tags, 1) if not is_mark(tag)), default=0)
+        self.verbs = list(accumulate(map(is_verb, tags), initial=0))
         self.open_marks = list(accumulate((_PAIRED.get(tag, 0) for tag in tags), initial=0))
 
 
-def features_at(site: Site, surface: Surface) -> list[str]:
-    if not site.children:
-        return _tagging(site.node, surface)
+def features_at(local: LocalTree, surface: Surface) -> list[str]:
+    if not local.children:
+        return _tagging(local.node, surface)
     families = (_rules, _heads, _conjuncts, _heaviness, _edges)
-    return [feature for family in families for feature in family(site, surface)]
+    return [feature for family in families for feature in family(local, surface)]
 
 
 def _size(words: int) -> str:
     return _SIZES[min(words, len(_SIZES) - 1)]
 
 
-def _tagging(node: Sketch, surface: Surface) -> list[str]:
+def _tagging(node: NodeSummary, surface: Surface) -> list[str]:
     tag, at, words, tags = node.label, node.start, surface.words, surface.tags
     case = "upper" if surface.typed[at][:1].isupper() else "lower"
     return [
@@ -49,19 +59,19 @@ def _tagging(node: Sketch, surface: Surface) -> list[str]:
     ]
 
 
-def _rules(site: Site, surface: Surface) -> Iterator[str]:
-    node, words = site.node, surface.words
+def _rules(local: LocalTree, surface: Surface) -> Iterator[str]:
+    node, words = local.node, surface.words
     label = node.label
     yield f"phrase\t{label}"
     yield f"rule\t{label}\t{node.rule}"
     yield f"rule with tag\t{label}\t{node.rule}\t{node.tag}"
     yield f"rule with word\t{label}\t{node.rule}\t{words[node.head]}"
-    for child in site.children:
+    for child in local.children:
         if child.rule:
             yield f"rule under\t{child.label}\t{child.rule}\t{label}"
             yield f"two rules\t{child.label}\t{child.rule}\t{label}\t{node.rule}"
         yield f"word under\t{child.label}\t{words[child.head]}\t{label}"
-    for one, other in pairwise(site.children):
+    for one, other in pairwise(local.children):
         pair = f"{label}\t{one.label}\t{other.label}"
         yield f"siblings\t{pair}"
         yield f"sibling tags\t{pair}\t{one.tag}\t{other.tag}"
@@ -70,14 +80,14 @@ def _rules(site: Site, surface: Surface) -> Iterator[str]:
         yield f"join between\t{pair}\t{surface.tags[one.end - 1]}\t{surface.tags[one.end]}"
 
 
-def _heads(site: Site, surface: Surface) -> Iterator[str]:
-    node, words = site.node, surface.words
+def _heads(local: LocalTree, surface: Surface) -> Iterator[str]:
+    node, words = local.node, surface.words
     head, meaning = words[node.head], words[node.content]
-    for place, child in enumerate(site.children):
-        if place == site.head_place:
+    for place, child in enumerate(local.children):
+        if place == local.head_place:
             continue
         link, word = f"{node.label}\t{child.label}", words[child.head]
-        side = "after" if place > site.head_place else "before"
+        side = "after" if place > local.head_place else "before"
         yield f"heads\t{link}\t{head}\t{word}"
         yield f"head and tag\t{link}\t{head}\t{child.tag}\t{side}"
         yield f"tag and head\t{link}\t{node.tag}\t{word}\t{side}"
@@ -92,14 +102,14 @@ def _heads(site: Site, surface: Surface) -> Iterator[str]:
             yield f"head and rule\t{link}\t{head}\t{child.rule}"
 
 
-def _conjuncts(site: Site, surface: Surface) -> Iterator[str]:
-    if not any(child.label in ("CC", "CONJP") for child in site.children[1:]):
+def _conjuncts(local: LocalTree, surface: Surface) -> Iterator[str]:
+    if not any(child.label in CONJUNCTIONS for child in local.children[1:]):
         return
-    label, words = site.node.label, surface.words
+    label, words = local.node.label, surface.words
     conjuncts = [
         child
-        for child in site.children
-        if child.label[:1].isalpha() and child.label not in ("CC", "CONJP")
+        for child in local.children
+        if not is_mark(child.label) and child.label not in CONJUNCTIONS
     ]
     for one, other in pairwise(conjuncts):
         likenesses = {
@@ -118,21 +128,21 @@ def _conjuncts(site: Site, surface: Surface) -> Iterator[str]:
         yield f"conjunct lengths\t{label}\t{_size(abs(longer))}\t{direction}"
 
 
-def _heaviness(site: Site, surface: Surface) -> Iterator[str]:
-    node = site.node
+def _heaviness(local: LocalTree, surface: Surface) -> Iterator[str]:
+    node = local.node
     size, final = _size(node.end - node.start), node.end >= surface.end
     if final and node.start < surface.end:
         yield "right branch"
     yield f"{'heavy at end' if final else 'heavy inside'}\t{node.label}\t{size}"
     yield f"heavy before\t{node.label}\t{size}\t{surface.tags[node.end]}"
-    for child in site.children:
+    for child in local.children:
         if child.rule:
             kind = "heavy last" if child.end == node.end else "heavy early"
             yield f"{kind}\t{child.label}\t{_size(child.end - child.start)}\t{node.label}"
 
 
-def _edges(site: Site, surface: Surface) -> list[str]:
-    label, start, end = site.node[:3]
+def _edges(local: LocalTree, surface: Surface) -> list[str]:
+    label, start, end = local.node[:3]
     words, tags = surface.words, surface.tags
     unbalanced = surface.open_marks[start] != surface.open_marks[end]
     return [
@@ -144,6 +154,6 @@ def _edges(site: Site, surface: Surface) -> list[str]:
         f"right edge\t{label}\t{tags[end - 1]}\t{words[end]}",
         f"between\t{label}\t{tags[start - 1]}\t{tags[end]}",
         f"from to\t{label}\t{tags[start]}\t{tags[end - 1]}",
-        f"rule between\t{label}\t{site.node.rule}\t{tags[start - 1]}\t{tags[end]}",
+        f"rule between\t{label}\t{local.node.rule}\t{tags[start - 1]}\t{tags[end]}",
         *([f"unbalanced\t{label}"] if unbalanced else []),
     ]

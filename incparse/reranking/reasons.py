@@ -99,7 +99,7 @@ class _Value(str):
 def reasons_between(
     reranker: Reranker, parses: Sequence[Parse], one: int, other: int
 ) -> list[Reason]:
-    """For two places in a first-stage list, weightiest first. They add up to the whole lead."""
+    """Why parse `one` leads parse `other`, largest effect first. The points sum to the lead."""
     reasons = []
     for name, extra in reranker.differences(parses, one, other).items():
         kind, *values = name.split("\t")
@@ -110,7 +110,7 @@ def reasons_between(
 
 
 def points_by_family(reasons: Sequence[Reason]) -> Mapping[str, float]:
-    """Weightiest first."""
+    """The largest effect comes first."""
     points: dict[str, float] = defaultdict(float)
     for reason in reasons:
         points[reason.family] += reason.points

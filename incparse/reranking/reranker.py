@@ -19,7 +19,7 @@ from incparse.locations import RERANKER
 from incparse.models.folder import DAMAGE, Card, compact_json, damaged
 from incparse.models.parses import Parse
 from incparse.reranking.features import Surface, features_at
-from incparse.reranking.sites import differing_sites
+from incparse.reranking.local_trees import differing_local_trees
 from incparse.trees.tree import Tree
 
 FORMAT_VERSION = 1
@@ -58,11 +58,13 @@ class Reranker:
     def log_probabilities(self, parses: Sequence[Parse]) -> np.ndarray:
         """For each parse, the log probability that it is the best of the list."""
         weight = self.weights.get
-        sites, counts = differing_sites([parse.tree for parse in parses])
+        local_trees, counts = differing_local_trees([parse.tree for parse in parses])
         surface = Surface(parses[0].tree)
-        at_sites = [sum([weight(name, 0) for name in features_at(site, surface)]) for site in sites]
+        points = [
+            sum([weight(name, 0) for name in features_at(local, surface)]) for local in local_trees
+        ]
         of_scores = [weight(FIRST_STAGE, 0), weight(SECOND_OPINION, 0)]
-        scores = counts @ at_sites + list_scores(parses, self.second_opinion) @ of_scores
+        scores = counts @ points + list_scores(parses, self.second_opinion) @ of_scores
         return np.asarray(scores - np.logaddexp.reduce(scores))
 
     def rerank(self, parses: Sequence[Parse]) -> list[Parse]:
@@ -74,10 +76,10 @@ class Reranker:
     def differences(self, parses: Sequence[Parse], one: int, other: int) -> dict[str, float]:
         """How much more of each weighted feature one parse of the list has than another."""
         pair = [parses[other], parses[one]]
-        sites, counts = differing_sites([parse.tree for parse in pair])
+        local_trees, counts = differing_local_trees([parse.tree for parse in pair])
         surface, more = Surface(parses[0].tree), Counter[str]()
-        for site, extra in zip(sites, (counts[1] - counts[0]).tolist(), strict=True):
-            for name in features_at(site, surface):
+        for local, extra in zip(local_trees, (counts[1] - counts[0]).tolist(), strict=True):
+            for name in features_at(local, surface):
                 more[name] += extra
         scores = zip(
             (FIRST_STAGE, SECOND_OPINION), list_scores(pair, self.second_opinion)[1], strict=True

@@ -10,8 +10,8 @@ from scipy import optimize, sparse
 from incparse.evaluation.parseval import brackets
 from incparse.models.parses import Parse
 from incparse.reranking.features import Surface, features_at
+from incparse.reranking.local_trees import differing_local_trees
 from incparse.reranking.reranker import FIRST_STAGE, SECOND_OPINION, TreeScorer, list_scores
-from incparse.reranking.sites import differing_sites
 from incparse.trees.tree import Tree
 
 _LEAST_LISTS = 3  # a feature must tell parses apart in this many lists
@@ -20,18 +20,21 @@ _ITERATIONS = 80
 
 
 class Example(NamedTuple):
-    """One k-best list. A parse's features are those of its sites; its two scores count as sites."""
+    """One k-best list. A parse has the features of its local trees.
 
-    sites: sparse.csr_array  # [parse, site]
-    features: sparse.csr_array  # [site, name]
+    Its two scores are stored as if they were the counts of two more local trees.
+    """
+
+    local_trees: sparse.csr_array  # [parses, local trees]
+    features: sparse.csr_array  # [local trees, names]
     names: list[str]
     best: np.ndarray  # by parse: whether it has the list's highest F1
 
 
 class Examples(NamedTuple):
-    """Many lists as one, with their parses and their sites end to end."""
+    """Many lists as one, with their parses and their local trees end to end."""
 
-    sites: sparse.csr_array
+    local_trees: sparse.csr_array
     features: sparse.csr_array
     names: list[str]
     best: np.ndarray
@@ -50,8 +53,12 @@ def example_from(
     )
     if f1.min() == f1.max():
         return None
-    (sites, counts), surface = differing_sites(trees), Surface(trees[0])
-    found = [[FIRST_STAGE], [SECOND_OPINION], *(features_at(site, surface) for site in sites)]
+    (local_trees, counts), surface = differing_local_trees(trees), Surface(trees[0])
+    found = [
+        [FIRST_STAGE],
+        [SECOND_OPINION],
+        *(features_at(local, surface) for local in local_trees),
+    ]
     numbers: dict[str, int] = {}
     columns = [numbers.setdefault(name, len(numbers)) for name in chain.from_iterable(found)]
     rows = np.cumsum([0, *map(len, found)])
@@ -70,7 +77,7 @@ def example_from(
 
 
 def gathered(examples: Iterable[Example | None]) -> Examples | None:
-    """With only the features that enough lists have. None if there is no example."""
+    """Join the lists, keeping the features that enough of them have. None if there is no list."""
     numbers: dict[str, int] = {}
     kept, columns = [], []
     for example in filter(None, examples):
@@ -89,7 +96,7 @@ def gathered(examples: Iterable[Example | None]) -> Examples | None:
     common = np.flatnonzero(np.bincount(np.concatenate(columns)) >= _LEAST_LISTS)
     names = list(numbers)
     return Examples(
-        sparse.block_diag([each.sites for each in kept], format="csr"),
+        sparse.block_diag([each.local_trees for each in kept], format="csr"),
         sparse.vstack(blocks, format="csr")[:, common],
         [names[number] for number in common.tolist()],
         np.concatenate([each.best for each in kept]),
@@ -117,10 +124,12 @@ def fitted_weights(examples: Examples | None, variance: float) -> dict[str, floa
 
 def loss(examples: Examples, weights: np.ndarray, variance: float) -> tuple[float, np.ndarray]:
     """Minus the log of the best parses' probability and of the prior, and its gradient."""
-    scores = (examples.sites @ (examples.features @ weights.astype(np.float32))).astype(float)
+    scores = (examples.local_trees @ (examples.features @ weights.astype(np.float32))).astype(float)
     of_all, among_all = _softmax(scores, examples.starts)
     of_best, among_best = _softmax(np.where(examples.best, scores, -np.inf), examples.starts)
-    gradient = (among_all - among_best).astype(np.float32) @ examples.sites @ examples.features
+    gradient = (
+        (among_all - among_best).astype(np.float32) @ examples.local_trees @ examples.features
+    )
     return of_all - of_best + weights @ weights / (2 * variance), gradient + weights / variance
 
 

@@ -9,9 +9,9 @@ from scipy.optimize import approx_fprime
 import incparse
 from incparse.models.parses import Parse
 from incparse.reranking.features import Surface, features_at
+from incparse.reranking.local_trees import differing_local_trees
 from incparse.reranking.reasons import WORDINGS, points_by_family, reasons_between
 from incparse.reranking.reranker import FIRST_STAGE, Reranker
-from incparse.reranking.sites import differing_sites
 from incparse.text.tokenized import sentence_from_text
 from incparse.training.reranker_weights import example_from, fitted_weights, gathered, loss
 from incparse.trees.brackets import tree_from_string
@@ -68,10 +68,10 @@ def test_with_nothing_to_learn_from_the_order_is_kept():
 
 
 def all_features(tree):
-    """Against a tree that has no site in common with it, every site differs."""
-    sites, counts = differing_sites([tree, tree_from_string("(XX none)")])
-    own = [site for site, count in zip(sites, counts[0], strict=True) for _ in range(count)]
-    return Counter(name for site in own for name in features_at(site, Surface(tree)))
+    """Against a tree that has no local tree in common with it, every local tree differs."""
+    local_trees, counts = differing_local_trees([tree, tree_from_string("(XX none)")])
+    own = [local for local, count in zip(local_trees, counts[0], strict=True) for _ in range(count)]
+    return Counter(name for local in own for name in features_at(local, Surface(tree)))
 
 
 def test_the_structures_are_counted():
@@ -85,7 +85,7 @@ def test_the_structures_are_counted():
     assert features["parallel\tNP\tchildren"] == features["unlike\tNP\thead word"] == 1
     assert features["heads\tS\tNP\tsat\tcat"] == features["meanings\tVP\tPP\tsat\tmats"] == 1
     assert features["heavy inside\tNP\t5 to 8"] == features["heavy at end\tVP\t3 or 4"] == 1
-    assert features["right branch"] == 5  # NP, PP, VP, S and the site above it
+    assert features["right branch"] == 5  # NP, PP, VP, S and the node above it
 
 
 def test_shared_subtrees_are_scored_like_separate_ones(reranking):

@@ -17,7 +17,7 @@ from incparse.grammar.frontiers import Moves, keep_above
 from incparse.grammar.universe import NONE, Shapes, Universe
 from incparse.trees.tree import Tree
 
-_CLIMBERS = 16_384  # candidates scored at a time, so that their states stay in cache
+_CANDIDATES_AT_ONCE = 16_384  # so that their states stay in the processor's cache
 
 
 class Nodes(NamedTuple):
@@ -76,7 +76,7 @@ class RecursiveNetwork(nn.Module):
         self.end = end
         self.last_block = blocks - 1
         self.label_weights = nn.Parameter(0.3 * torch.randn(labels, components))
-        # Near the identity, so that from the first batch a deep anchor is heard at the root.
+        # Near the identity, so that from the first batch a deep anchor affects the root.
         noise = 0.5 * torch.randn(blocks, components, components) / components**0.5
         self.child_weights = nn.Parameter(0.5 * torch.eye(components) + noise)
         self.read_out = nn.Parameter(12 * torch.randn(components) / components**0.5)
@@ -141,27 +141,29 @@ class RecursiveNetwork(nn.Module):
         roots = tops.addmm(rows(paths.descent, path[wrapping]), self.child_weights[1]).tanh()
         places, scores = [wrapping], [roots @ self.read_out]
 
-        sockets = _sockets(spines, self.last_block)
-        for part in np.split(hanging, range(_CLIMBERS, len(hanging), _CLIMBERS)):
+        targets = _child_places(spines, self.last_block)
+        for part in np.split(
+            hanging, range(_CANDIDATES_AT_ONCE, len(hanging), _CANDIDATES_AT_ONCE)
+        ):
             anchors = tree[part] * spines.slots.shape[1] + depth[part]
-            place, score = self._climb(sockets, anchors, paths.descent, path[part])
+            place, score = self._climb(targets, anchors, paths.descent, path[part])
             places.append(part[place])
             scores.append(score)
         joined = torch.cat(scores)
         return _with_rows(torch.empty_like(joined), np.concatenate(places), joined)
 
     def _climb(
-        self, sockets: _Sockets, socket: np.ndarray, states: Tensor, state: np.ndarray
+        self, targets: _ChildPlaces, target: np.ndarray, states: Tensor, state: np.ndarray
     ) -> tuple[np.ndarray, Tensor]:
-        """Plug states[state] into sockets, and carry the change up to the root, a level at a time.
+        """Put states[state] at targets[target], and carry the change up to the root by levels.
 
         Candidates are sorted by their block of weights, so that each block is one product.
         Gives the order in which they reached the root, and their scores in that order.
         """
         weights = self.child_weights.unbind()
-        place, places, scores = np.arange(len(socket)), [], []
+        place, places, scores = np.arange(len(target)), [], []
         while True:
-            block = sockets.block[socket]
+            block = targets.block[target]
             order = np.argsort(block, kind="stable")
             sizes = np.bincount(block, minlength=len(weights) + 1).tolist()
             *groups, roots = rows(states, state[order]).split(sizes)
@@ -170,11 +172,11 @@ class RecursiveNetwork(nn.Module):
             scores.append(roots @ self.read_out)
             if not len(climbing):
                 return np.concatenate(places), torch.cat(scores)
-            socket, place, state = socket[climbing], place[climbing], np.arange(len(climbing))
+            target, place, state = target[climbing], place[climbing], np.arange(len(climbing))
             pairs = zip(groups, weights, strict=True)
             terms = torch.cat([group @ weight for group, weight in pairs if group.numel()])
-            states = _tanh(terms.add_(rows(sockets.terms, socket)))
-            socket = sockets.above[socket]
+            states = _tanh(terms.add_(rows(targets.terms, target)))
+            target = targets.above[target]
 
     def _under(self, inputs: Tensor, chains: np.ndarray) -> Tensor:
         """Put nodes under unary chains, given lowest first; the inputs of the chains' tops."""
@@ -186,21 +188,21 @@ class RecursiveNetwork(nn.Module):
         return inputs
 
 
-class _Sockets(NamedTuple):
+class _ChildPlaces(NamedTuple):
     """Places where a changed subtree can go: first as a new child of each frontier node, then
     instead of each one's last child, and last, above the root."""
 
     terms: Tensor  # the rest of the node's input
     block: np.ndarray  # of the child weights; one past the last above the root
-    above: np.ndarray  # the socket that the node itself sits in
+    above: np.ndarray  # the place of the node itself, under its parent
 
 
-def _sockets(spines: Spines, last_block: int) -> _Sockets:
+def _child_places(spines: Spines, last_block: int) -> _ChildPlaces:
     count = spines.slots.size
     above = count + np.arange(count).reshape(spines.slots.shape) - 1
     above[:, 0] = 2 * count
     blocks = np.clip([spines.slots + 1, spines.slots], 0, last_block)
-    return _Sockets(
+    return _ChildPlaces(
         torch.cat([spines.inputs, spines.finished]).flatten(end_dim=1),
         np.append(blocks, last_block + 1).astype(np.uint8),
         np.tile(above.ravel(), 2),

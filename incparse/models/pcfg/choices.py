@@ -21,8 +21,8 @@ from incparse.trees.heads import head_child
 from incparse.trees.tree import Label, Tree
 
 RIGHT, LEFT, HEAD = 0, 1, 2  # the sides
-EDGE, ROOT = 0, 1  # labels: nothing, which ends a side; and what is above the tree
-RARE = 0  # the number of every word that has none of its own
+EDGE, ROOT = 0, 1  # two special labels: the end of a side, and the parent of the whole tree
+RARE = 0  # the one number that all rare words share
 
 
 class Choice(NamedTuple):
@@ -56,7 +56,7 @@ class Symbols:
         self._form_ids = {form: number for number, form in enumerate(forms, 1)}
 
     def word_ids(self, word: str) -> tuple[int, int]:
-        """Its number as an outcome, and as a condition."""
+        """The word's number when it is predicted, and when other choices depend on it."""
         number = self._form_ids.get(form_of(word), RARE)
         return number, number if number <= self.heads else RARE
 
@@ -75,7 +75,7 @@ def form_of(word: str) -> str:
 
 
 def choices_from_trees(trees: Iterable[Tree], symbols: Symbols) -> np.ndarray:
-    """[choices, the fields of Choice]. A label that the symbols lack is taken for ROOT."""
+    """[choices, the fields of Choice]. An unknown label is treated as ROOT."""
     fields = chain.from_iterable(chain.from_iterable(_choices(tree, symbols) for tree in trees))
     return np.fromiter(fields, np.uint16).reshape(-1, len(Choice._fields))
 

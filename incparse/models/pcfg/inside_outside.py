@@ -9,8 +9,11 @@ from incparse.models.pcfg.coarse import CoarseGrammar
 from incparse.models.pcfg.compiled import compiled, workspace
 
 
-class Outlook(NamedTuple):
-    """By cell. Outside probabilities are divided by the sentence's, and unset in pruned cells."""
+class Outside(NamedTuple):
+    """What the coarse pass found for each cell, that is, for each span of words.
+
+    Outside probabilities are divided by the sentence's probability. In pruned cells they are unset.
+    """
 
     mass: np.ndarray  # the probability that these words make a phrase or a part-built one
     state: np.ndarray  # [cell, state]: outside
@@ -24,27 +27,29 @@ class _Inside(NamedTuple):
     filler: np.ndarray  # [cell, state]: a finished `last`
 
 
-def outlook_of(grammar: CoarseGrammar, fits: np.ndarray, threshold: float) -> Outlook | None:
-    """`fits` is [word, label], from the lexicon. None if the grammar has no tree for the words.
+def coarse_outside(
+    grammar: CoarseGrammar, tag_scores: np.ndarray, threshold: float
+) -> Outside | None:
+    """`tag_scores` is [word, label], from the lexicon. None if the words have no tree.
 
-    The result is good until this thread's next call.
+    The result is valid until this thread's next call.
     """
-    length, (phrases, labels), states = len(fits), grammar.head.shape, len(grammar.label)
+    length, (phrases, labels), states = len(tag_scores), grammar.head.shape, len(grammar.label)
     cells = length * (length + 1) // 2
     inside = _Inside(np.zeros((cells, labels)), *workspace("inside", 2, cells, states))
     for_states, for_labels = np.empty((2, states)), np.empty((2, labels))
-    _fill_inside(grammar, fits, inside, for_states[0], for_labels[0])
+    _fill_inside(grammar, tag_scores, inside, for_states[0], for_labels[0])
     total = float(inside.label[cell_of(0, length)] @ grammar.head[ROOT])
     if not 0 < total < np.inf:
         return None
-    outlook = Outlook(
+    outside = Outside(
         np.zeros(cells),
         workspace("outside", cells, states),
         workspace("under", cells, labels, phrases),
         workspace("parents", cells, phrases, phrases),
     )
-    _fill_outside(grammar, inside, outlook, length, total, threshold, for_states, for_labels)
-    return outlook
+    _fill_outside(grammar, inside, outside, length, total, threshold, for_states, for_labels)
+    return outside
 
 
 @compiled
@@ -55,13 +60,17 @@ def cell_of(start: int, end: int) -> int:
 
 @compiled
 def _fill_inside(
-    grammar: CoarseGrammar, fits: np.ndarray, inside: _Inside, states: np.ndarray, built: np.ndarray
+    grammar: CoarseGrammar,
+    tag_scores: np.ndarray,
+    inside: _Inside,
+    states: np.ndarray,
+    built: np.ndarray,
 ) -> None:
-    for end in range(1, len(fits) + 1):
+    for end in range(1, len(tag_scores) + 1):
         for start in range(end - 1, -1, -1):
             states[:] = 0.0
             for label in range(len(built)):
-                built[label] = fits[start, label] if end - start == 1 else 0.0
+                built[label] = tag_scores[start, label] if end - start == 1 else 0.0
             for split in range(start + 1, end):
                 left, right = cell_of(start, split), cell_of(split, end)
                 on_right, on_left = grammar.bounds[RIGHT], grammar.bounds[LEFT]
@@ -75,7 +84,7 @@ def _fill_inside(
 def _add(
     sums: np.ndarray, one: np.ndarray, other: np.ndarray, bounds: np.ndarray, sibling_words: int
 ) -> None:
-    """Products over one side's states. Only a sibling of one word can be a tag."""
+    """Add one * other to the sums, over one side's states. A longer sibling cannot be a tag."""
     for state in range(np.uint64(bounds[0]), np.uint64(bounds[2 if sibling_words == 1 else 1])):
         sums[state] += one[state] * other[state]
 
@@ -120,7 +129,7 @@ def _begin_phrases(grammar: CoarseGrammar, states: np.ndarray, inside: _Inside, 
 def _fill_outside(
     grammar: CoarseGrammar,
     inside: _Inside,
-    outlook: Outlook,
+    outside: Outside,
     length: int,
     total: float,
     threshold: float,
@@ -134,27 +143,27 @@ def _fill_outside(
             cell, whole = cell_of(start, end), end - start == length
             for_states[:] = 0.0
             for later in range(end + 1, length + 1):
-                if outlook.mass[cell_of(start, later)] > threshold:
-                    above, beside = outlook.state[cell_of(start, later)], cell_of(end, later)
+                if outside.mass[cell_of(start, later)] > threshold:
+                    above, beside = outside.state[cell_of(start, later)], cell_of(end, later)
                     _add(as_ready, above, inside.filler[beside], on_right, later - end)
                     _add(as_filler, above, inside.ready[beside], on_left, end - start)
             for earlier in range(start):
-                if outlook.mass[cell_of(earlier, end)] > threshold:
-                    above, beside = outlook.state[cell_of(earlier, end)], cell_of(earlier, start)
+                if outside.mass[cell_of(earlier, end)] > threshold:
+                    above, beside = outside.state[cell_of(earlier, end)], cell_of(earlier, start)
                     _add(as_ready, above, inside.filler[beside], on_left, start - earlier)
                     _add(as_filler, above, inside.ready[beside], on_right, end - start)
             mass = 1.0 if whole else 0.0
             for state in range(len(as_ready)):
                 mass += as_ready[state] * inside.ready[cell, state]
                 mass += as_filler[state] * inside.filler[cell, state]
-            outlook.mass[cell] = mass
+            outside.mass[cell] = mass
             if mass > threshold:
-                under = outlook.under[cell]
+                under = outside.under[cell]
                 under[:] = 0.0
                 for label in range(len(under) if whole else 0):
                     under[label, ROOT] = grammar.head[ROOT, label] / total
-                _outside_in_cell(grammar, for_states, for_labels, outlook.state[cell], under)
-            _note_parents(inside, outlook, start, end, length, mass > threshold)
+                _outside_in_cell(grammar, for_states, for_labels, outside.state[cell], under)
+            _record_parent_posteriors(inside, outside, start, end, length, mass > threshold)
 
 
 @compiled
@@ -169,10 +178,10 @@ def _outside_in_cell(
     as_ready, as_filler, topmost, built = for_states[0], for_states[1], for_labels[0], for_labels[1]
     for state in range(len(states)):
         under[grammar.last[state], grammar.label[state]] += as_filler[state]
-        going_on = 0.0
+        continuing = 0.0
         for move in range(np.uint64(grammar.moves[state]), np.uint64(grammar.moves[state + 1])):
-            going_on += grammar.move_probability[move] * as_ready[grammar.move_target[move]]
-        states[state] = going_on
+            continuing += grammar.move_probability[move] * as_ready[grammar.move_target[move]]
+        states[state] = continuing
     for_labels[:] = 0.0
     for child in range(1, len(under)):
         for phrase in range(len(grammar.frame)):
@@ -195,15 +204,15 @@ def _outside_in_cell(
 
 
 @compiled
-def _note_parents(
-    inside: _Inside, outlook: Outlook, start: int, end: int, length: int, kept: bool
+def _record_parent_posteriors(
+    inside: _Inside, outside: Outside, start: int, end: int, length: int, kept: bool
 ) -> None:
     cell = cell_of(start, end)
-    parents = outlook.parents[cell]
+    parents = outside.parents[cell]
     parents[:] = 0.0
-    to_left = outlook.parents[cell_of(max(start - 1, 0), end)]
-    to_right = outlook.parents[cell_of(start, min(end + 1, length))]
+    to_left = outside.parents[cell_of(max(start - 1, 0), end)]
+    to_right = outside.parents[cell_of(start, min(end + 1, length))]
     for phrase in range(len(parents)):
         for parent in range(len(parents)):
-            here = inside.label[cell, phrase] * outlook.under[cell, phrase, parent] if kept else 0.0
+            here = inside.label[cell, phrase] * outside.under[cell, phrase, parent] if kept else 0.0
             parents[phrase, parent] = max(here, to_left[phrase, parent], to_right[phrase, parent])

@@ -69,21 +69,21 @@ class _Ranking:
         return (self.graph.left.item(edge), left_rank), (self.graph.right.item(edge), right_rank)
 
     def reach(self, node: int, rank: int) -> bool:
-        """Find the node's derivation of this rank, if it has so many."""
-        waiting = [(node, rank)] if self._unsettled(node, rank) else []
+        """Find the node's derivation of this rank. Return False if it has too few."""
+        waiting = [(node, rank)] if self._needs_search(node, rank) else []
         while waiting:
             current = waiting[-1][0]
             (left, left_rank), (right, right_rank) = self.tails(current, -1)
-            if self._unsettled(right, right_rank + 1):
+            if self._needs_search(right, right_rank + 1):
                 waiting.append((right, right_rank + 1))
-            elif right_rank == 0 and self._unsettled(left, left_rank + 1):
+            elif right_rank == 0 and self._needs_search(left, left_rank + 1):
                 waiting.append((left, left_rank + 1))
             else:
                 self._advance(current, left, right)
                 waiting.pop()
         return rank < len(self.found[node])
 
-    def _unsettled(self, node: int, rank: int) -> bool:
+    def _needs_search(self, node: int, rank: int) -> bool:
         return (
             node not in self._exhausted and len(self.found.get(node) or self._begin(node)) <= rank
         )

@@ -12,9 +12,9 @@ from incparse.trees.tree import Label
 
 TagCounts = Mapping[str, Mapping[Label, int]]  # by token, in its plain spelling
 
-_RARE = 6  # tokens seen this often or less stand for those never seen
-_GUESS_WEIGHT = 0.7  # the guess from spelling counts as this many sightings of the token
-_CLUE_WEIGHT = 4.0  # and a vaguer clue as this many rare tokens
+_RARE = 6  # tokens seen this often or less stand in for unknown tokens
+_GUESS_WEIGHT = 0.7  # the guess from spelling counts as this many occurrences of the token
+_CLUE_WEIGHT = 4.0  # the guess from a more general clue counts as this many rare tokens
 _NEGLIGIBLE = 1e-4
 
 
@@ -33,15 +33,15 @@ class Lexicon:
                     self._by_clue[clue][tag] += 1
         self._tokens = totals.total()
         self._tag_shares = self._vector(totals) / self._tokens
-        self.fit = cached_by_word(self._fit)
+        self.tag_scores = cached_by_word(self._tag_scores)
 
     def log_frequency(self, word: str) -> float:
-        """log p(token). One never seen counts as half a sighting, whatever its spelling."""
+        """log p(token). An unknown token counts as half an occurrence, whatever its spelling."""
         seen = sum(self.counts.get(plain_form(word), {}).values())
         return float(np.log((seen or 0.5) / self._tokens))
 
-    def _fit(self, word: str, first: bool) -> np.ndarray:
-        """p(token | tag) / p(token), by label. A first word's capital says little."""
+    def _tag_scores(self, word: str, first: bool) -> np.ndarray:
+        """p(token | tag) / p(token), by label. A capital counts for less on the first word."""
         token = plain_form(word)
         guess = self._guess(token)
         if first:
@@ -54,9 +54,9 @@ class Lexicon:
         own = self._vector(self.counts.get(token, {}))
         tags = (own + _GUESS_WEIGHT * guess) / (own.sum() + _GUESS_WEIGHT)
         possible = (tags > _NEGLIGIBLE) | (own > 0)
-        fit = np.zeros(len(tags))
-        np.divide(tags, self._tag_shares, out=fit, where=possible)
-        return fit
+        scores = np.zeros(len(tags))
+        np.divide(tags, self._tag_shares, out=scores, where=possible)
+        return scores
 
     def _guess(self, token: str) -> np.ndarray:
         guess: np.ndarray = self._tag_shares
@@ -73,7 +73,7 @@ class Lexicon:
 
 
 def _clues(token: str) -> list[str]:
-    """Vaguest first: nothing, the shape, and the shape with ever longer endings."""
+    """The most general first: nothing, the shape, then the shape with longer endings."""
     if token.isalpha():
         shape = "A" if token.isupper() else "C" if token[0].isupper() else "a"
     else:

@@ -1,8 +1,8 @@
 """The probability of a choice, from counts that are backed off and interpolated.
 
-A distribution is a list of contexts, vaguest first. Each context's relative frequency is mixed
-with the estimate so far, and trusted more the more often the context was seen and the fewer
-outcomes it had (Witten and Bell's rule).
+A distribution is a list of contexts, the most general first. Each context's relative frequency is
+mixed with the estimate so far. It gets more weight if the context was seen often and had few
+distinct outcomes (Witten-Bell smoothing).
 """
 
 from collections.abc import Mapping, Sequence
@@ -16,8 +16,8 @@ from incparse.models.pcfg.compiled import compiled, integer
 
 class Distribution(NamedTuple):
     outcome: str
-    # Each context's fields, and its doubt: the estimate so far counts as that many sightings for
-    # each distinct outcome. The doubts were chosen for F1 on MASC's dev split.
+    # Each context's fields, and its back-off weight: for each distinct outcome of the context, the
+    # estimate so far counts as that many observations. They were chosen for F1 on MASC's dev split.
     contexts: Mapping[str, float]
 
     @property
@@ -61,7 +61,7 @@ DISTRIBUTIONS = {
 }
 _HEAD_CHILD, _SIBLING, _TAG, _WORD = map(integer, range(4))
 _FIRST, _SECOND = map(integer, range(2))
-_ANY_LABEL, _ANY_WORD = 1e-2, 1e-5  # the estimates before any context
+_ANY_LABEL, _ANY_WORD = 1e-2, 1e-5  # the estimates with no context at all
 _SLOT = np.dtype([("key", np.int64), ("count", np.float32), ("outcomes", np.float32)])
 _FIELDS = len(Choice._fields)
 
@@ -84,7 +84,7 @@ class Table(NamedTuple):
 
     slots: np.ndarray
     contexts: np.ndarray  # [distribution, level]: a bit for each field; 0 after the last level
-    doubts: np.ndarray
+    backoff_weights: np.ndarray
     first_tag: int
 
 
@@ -119,14 +119,17 @@ def _distinct(name: str, choices: np.ndarray, counts: np.ndarray) -> Tally:
 def table_from_tallies(tallies: Tallies, first_tag: int) -> Table:
     levels = max(len(each.contexts) for each in DISTRIBUTIONS.values())
     contexts = np.zeros((len(DISTRIBUTIONS), levels), np.int64)
-    doubts = np.zeros(contexts.shape)
+    backoff_weights = np.zeros(contexts.shape)
     for number, distribution in enumerate(DISTRIBUTIONS.values()):
-        for level, (names, doubt) in enumerate(distribution.contexts.items()):
-            doubts[number, level] = doubt
+        for level, (names, backoff_weight) in enumerate(distribution.contexts.items()):
+            backoff_weights[number, level] = backoff_weight
             contexts[number, level] = sum(1 << Choice._fields.index(n) for n in names.split())
     size = 1 << (4 * sum(len(tally.counts) for tally in tallies.values())).bit_length()
     while True:
-        table, room = Table(np.zeros(size, _SLOT), contexts, doubts, first_tag), size * 3 // 4
+        table, room = (
+            Table(np.zeros(size, _SLOT), contexts, backoff_weights, first_tag),
+            size * 3 // 4,
+        )
         for number, (name, distribution) in enumerate(DISTRIBUTIONS.items()):
             outcome = Choice._fields.index(distribution.outcome)
             choices, counts = tallies[name]
@@ -140,7 +143,7 @@ def table_from_tallies(tallies: Tallies, first_tag: int) -> Table:
 def choice_probability(table: Table, choice: Choice) -> float:
     """p(child) p(its head's tag) p(its head word), divided by p(word | tag).
 
-    Each word's p(word | tag) is the lexicon's to give, as that knows capitals and endings.
+    The lexicon supplies p(word | tag) instead, because it also uses capitals and endings.
     """
     levels = table.contexts.shape[1]
     if choice.side == HEAD:
@@ -157,7 +160,7 @@ def choice_probability(table: Table, choice: Choice) -> float:
 
 @compiled
 def sum_of_logs(table: Table, choices: np.ndarray) -> float:
-    """Of the probabilities of choices given as rows of int64."""
+    """The total log probability of choices, which are given as rows of int64."""
     total = 0.0
     for row in choices:
         side, label, tag, word, head, last, before, parent, child, child_tag, child_word = row
@@ -169,8 +172,8 @@ def sum_of_logs(table: Table, choices: np.ndarray) -> float:
 
 
 @compiled
-def mixed(key: int, value: int) -> int:
-    """One more number folded into a hash."""
+def hash_with(key: int, value: int) -> int:
+    """Fold one more number into a hash."""
     key = (key + value + 1) * 0x2545F4914F6CDD1D
     return key ^ ((key >> 32) & 0xFFFFFFFF)
 
@@ -184,9 +187,9 @@ def _estimate(
             key = _context_key(table, number, level, choice)
             context = table.slots[_place(table.slots, key)]
             if context["key"]:
-                seen = table.slots[_place(table.slots, mixed(key, outcome))]["count"]
-                withheld = table.doubts[number, level] * context["outcomes"]
-                estimate = (seen + withheld * estimate) / (context["count"] + withheld)
+                seen = table.slots[_place(table.slots, hash_with(key, outcome))]["count"]
+                backoff_count = table.backoff_weights[number, level] * context["outcomes"]
+                estimate = (seen + backoff_count * estimate) / (context["count"] + backoff_count)
     return estimate
 
 
@@ -194,7 +197,7 @@ def _estimate(
 def _count(
     table: Table, number: int, outcome: int, choices: np.ndarray, counts: np.ndarray, room: int
 ) -> int:
-    """Gives back the room left, which is not positive if the table was too small."""
+    """Add the counts to the table. Return the free slots left: 0 or less if it was too small."""
     for level in range(table.contexts.shape[1]):
         for row in range(len(choices) if table.contexts[number, level] else 0):
             if room <= 0:
@@ -204,7 +207,7 @@ def _count(
             room -= context["key"] == 0
             context["key"] = key
             context["count"] += counts[row]
-            key = mixed(key, integer(choices[row, outcome]))
+            key = hash_with(key, integer(choices[row, outcome]))
             event = table.slots[_place(table.slots, key)]
             room -= event["key"] == 0
             context["outcomes"] += event["key"] == 0
@@ -215,10 +218,10 @@ def _count(
 
 @compiled
 def _context_key(table: Table, number: int, level: int, choice: Choice) -> int:
-    key, fields = mixed(number << 32, level), table.contexts[number, level]
+    key, fields = hash_with(number << 32, level), table.contexts[number, level]
     for field in range(_FIELDS):
         if fields >> field & 1:
-            key = mixed(key, integer(choice[field]))
+            key = hash_with(key, integer(choice[field]))
     return key
 
 

@@ -61,7 +61,7 @@ def test_search_scores_each_candidate_as_the_formula_does(treebank):
     sentences = [sentence_from_tokens(tree.words()) for tree in treebank]
     derivations = [steps_from_tree(tree, Grammar.EAGER) for tree in treebank]
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(recursive, "_CLIMBERS", 3)
+        patch.setattr(recursive, "_CANDIDATES_AT_ONCE", 3)
         followed = follow(network, sentences, derivations)
     for tree, taken in zip(treebank, followed, strict=True):
         for found, (_, scores) in zip(taken[1:], scored_forests(network, tree), strict=True):

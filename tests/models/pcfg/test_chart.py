@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from incparse.models.pcfg.choices import EDGE, HEAD, LEFT, RIGHT, Choice, choices_from_trees
 from incparse.models.pcfg.fine import LONGEST_CHAIN
-from incparse.models.pcfg.inside_outside import cell_of, outlook_of
+from incparse.models.pcfg.inside_outside import cell_of, coarse_outside
 from incparse.models.pcfg.smoothing import DISTRIBUTIONS, choice_probability
 from incparse.trees.heads import head_child
 from incparse.trees.tree import Tree
@@ -44,7 +44,7 @@ def every_tree(words, model, training):
     @cache
     def over(start, end):
         if end - start == 1:
-            fit = model.lexicon.fit(words[start], start == 0)
+            fit = model.lexicon.tag_scores(words[start], start == 0)
             layer = [Tree(model.symbols.labels[t], (), words[start]) for t in np.flatnonzero(fit)]
         else:
             inner = range(start + 1, end)
@@ -81,8 +81,8 @@ def test_the_best_attachments_are_those_of_enumeration(toy, toy_trees):
 
 @given(words=SENTENCES)
 def test_the_coarse_posteriors_add_up_to_a_binary_tree(toy, words):
-    fits = np.array([toy.lexicon.fit(word, False) for word in words])
-    mass = outlook_of(toy.coarse, fits, 0.0).mass
+    fits = np.array([toy.lexicon.tag_scores(word, False) for word in words])
+    mass = coarse_outside(toy.coarse, fits, 0.0).mass
     assert mass[[cell_of(at, at + 1) for at in range(len(words))]] == pytest.approx(1)
     assert mass.sum() == pytest.approx(2 * len(words) - 1)
 
