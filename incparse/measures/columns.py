@@ -46,7 +46,7 @@ MEASURES = {
 }
 
 
-def token_measures(timeline: Timeline, language_model_weight: float = 0) -> list[Values]:
+def token_measures(timeline: Timeline) -> list[Values]:
     """Every measure of MEASURES, for each token."""
     moments, readings = timeline.moments, readings_over_time(timeline)
     tokens = []

@@ -47,13 +47,6 @@ class _Parsed(NamedTuple):
     wide: list[Values] | None = None
 
 
-Reader = BaseParser
-
-
-def language_model_weight(parser: BaseParser) -> float:
-    return float(getattr(parser.scorer, "language_model_weight", 0))
-
-
 def main_measure(parser: BaseParser) -> str:
     return "surprisal" if parser.scorer.predicts_words else "attachment_cost"
 
@@ -104,11 +97,8 @@ def batch_from_json(batch: list[list[Any]]) -> list[Measured]:
 def _parse(
     parser: BaseParser, sentences: list[Sentence], beam: int, entropy: bool
 ) -> list[_Parsed]:
-    weight = language_model_weight(parser)
     return [
-        _Parsed(
-            each.sentence.tokens, token_measures(each, weight), _statuses(each), str(each.best.root)
-        )
+        _Parsed(each.sentence.tokens, token_measures(each), _statuses(each), str(each.best.root))
         for each in parser.timelines(sentences, beam, next_word_entropy=entropy)
     ]
 

@@ -18,12 +18,12 @@ from incparse.measures.rows import (
     Measured,
     Spans,
     batch_from_json,
-    language_model_weight,
     main_measure,
     measure_batch,
     spans_of,
 )
 from incparse.models.protocols import BaseParser
+from incparse.models.scorer import Mixing
 from incparse.tables.stimulus import NO_ROW, Part, Stimuli, Stimulus
 from incparse.tables.table import distinct_names
 
@@ -159,7 +159,7 @@ def _part_of(stimulus: Stimulus, values: Values, unit: Unit) -> Part:
 
 def _measures(parser: BaseParser, request: Request) -> dict[str, type]:
     kinds = {name: measure.kind for name, measure in MEASURES.items()}
-    if not language_model_weight(parser):
+    if not isinstance(parser.scorer, Mixing):
         del kinds["parser_surprisal"], kinds["language_model_surprisal"]
     if not request.next_word_entropy:
         del kinds["next_word_entropy"]
