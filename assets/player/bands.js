@@ -51,7 +51,7 @@ class Bands extends Chart {
     );
   }
 
-  /** From each earlier band to those that grew from it. A band with none tapers to a cross. */
+  /** Join each band to those that grew from it. A band that has none narrows to a cross. */
   ribbons(earlier, later, position) {
     const [left, right] = [
       this.centre(position - 1) + this.half,
@@ -83,7 +83,7 @@ class Bands extends Chart {
     });
   }
 
-  /** The followed reading, on its band for as long as the beam holds it. */
+  /** Mark the followed reading on its band, for as long as the beam has it. */
   stars(columns) {
     return this.script.moments.map(({ followed }, position) => {
       if (!followed.alive) return null;

@@ -10,11 +10,11 @@ function anchorName(words, { node, start }, number) {
   return [
     html("span", { class: "badge" }, `${number}`),
     html("b", { "data-explain": node.label }, node.label),
-    html("i", {}, gist(words, start, node.size, 24)),
+    html("i", {}, abbreviated(words, start, node.size, 24)),
   ];
 }
 
-/** The numbers that tie the anchors in the list to their nodes in the tree, by key. */
+/** The number shown both on an anchor in the list and on its node in the tree, by node key. */
 function anchorBadges(forest, before) {
   if (!before || !(forest?.anchors.length > 1)) return new Map();
   const frontier = frontierOf(before);

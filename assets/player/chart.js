@@ -10,7 +10,7 @@ class Chart {
     this.element = html("div", { class: "chart" }, this.frame);
     this.left = 0;
     this.axes = 1; // rows of words
-    this.widthOf = ruler(this.frame, "16px");
+    this.widthOf = textMeasurer(this.frame, "16px");
     new ResizeObserver(() => this.draw()).observe(this.frame);
   }
 
@@ -28,7 +28,7 @@ class Chart {
     this.show(this.column ?? 0, this.hidden);
   }
 
-  /** Words under their columns. Where they would run together, the weightier ones are kept. */
+  /** Words under their columns. Of words that would overlap, the one with most weight is kept. */
   axis(words, firstColumn, y, weight = () => 0) {
     const labels = words.map((whole, index) => {
       const word = shortened(whole, 12);

@@ -29,7 +29,7 @@ function percent(probability) {
 /** Text that the glossary explains when it is pointed at. */
 const explained = (key, text = key) => html("span", { "data-explain": key }, text);
 
-/** Replace an element's children, and keep the keyboard on the control with the same data-id. */
+/** Replace an element's children, and keep the focus on the control with the same data-id. */
 function refill(element, ...children) {
   const focused = element.getRootNode().activeElement;
   const id = element.contains(focused) && focused.dataset.id;
@@ -59,8 +59,8 @@ function row({ id, chosen, onclick, probability, kind = "" }, ...label) {
   );
 }
 
-/** A function that measures text in the element's typeface. `forget` is for when fonts load. */
-function ruler(element, font) {
+/** A function that measures text in the element's typeface. Call `forget` when a font loads. */
+function textMeasurer(element, font) {
   const context = document.createElement("canvas").getContext("2d");
   const widths = new Map();
   const widthOf = (text) => {

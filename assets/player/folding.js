@@ -1,12 +1,13 @@
 // Making a large tree fit without shrinking it: finished phrases fold into triangles, and the
-// top of a long frontier gives way, so that the newest word and its anchor always show.
+// top of a long frontier is left out, so that the newest word and its anchor always show.
 
 const ELIDED = "⋯"; // the label that stands for nodes left out
 const MOST_UNFOLDINGS = 150;
 
 /**
+ * Lay out as much of a tree as fits in `room`, which is a width and a depth.
  * `scene` has the tree, its words, the keys of nodes that must stay open, and the depth of the
- * highest node that must show. `room` is a width and a depth. `pins` are the user's own folds.
+ * highest node that must show. `pins` are the phrases that the user has folded or unfolded.
  */
 function fitted(scene, room, widthOf, pins) {
   const open = new Set(scene.open);
@@ -15,7 +16,7 @@ function fitted(scene, room, widthOf, pins) {
     layOut(node, start, widthOf, (phrase, first) => {
       const key = keyOf(phrase, first);
       const unfolded = scene.open.has(key) || (pinned.get(key) ?? open.has(key));
-      return unfolded ? null : gist(scene.words, first, phrase.size);
+      return unfolded ? null : abbreviated(scene.words, first, phrase.size);
     });
 
   const frontier = frontierOf(scene.root);
@@ -46,7 +47,7 @@ function cut({ node, start }, hasParent, grouped) {
   return { node: hasParent ? { ...treeNode(ELIDED, [node]), rank: "above" } : node, start };
 }
 
-/** Nearest the newest word first; in a finished tree, from the top down. */
+/** Unfold the phrases nearest the newest word first, or in a finished tree the highest first. */
 function unfoldWhileFitting(current, open, fits, finished) {
   const tried = new Set();
   const end = (item) => (finished ? 0 : item.start + item.node.size);

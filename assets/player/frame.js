@@ -14,7 +14,7 @@ function glossaryEntry(key) {
 }
 
 class Frame {
-  /** `send(name, value)` tells the server something; a saved player has none. */
+  /** `send(name, value)` sends a message to the server. A saved player has no `send`. */
   constructor(parent, send) {
     this.send = send;
     this.tip = html("div", { class: "tip", role: "tooltip", popover: "manual" });

@@ -11,7 +11,7 @@ class Game extends Frame {
   load(data) {
     const { words, steps, offers } = (this.data = data);
     const playing = this.root.matches(":focus-within");
-    this.tree = steps.reduce((root, step, index) => grafted(root, ...step, words[index]), null);
+    this.tree = steps.reduce((root, step, index) => extended(root, ...step, words[index]), null);
     this.depths = [...new Set(offers.map((offer) => offer.depth))].sort((a, b) => a - b);
     this.depth = this.depths.length === 1 ? this.depths[0] : null;
     this.rare = false;
@@ -78,7 +78,7 @@ class Game extends Frame {
   draw(offer) {
     const { words, steps } = this.data;
     const root = offer
-      ? grafted(this.tree, offer.depth, offer.code, words[steps.length])
+      ? extended(this.tree, offer.depth, offer.code, words[steps.length])
       : this.tree;
     if (!root) return this.stage.clear();
     const keys = frontierOf(this.tree).map(({ node, start }) => keyOf(node, start));

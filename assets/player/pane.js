@@ -40,7 +40,7 @@ class Pane {
     return this.position ? treeAt(this.script, this.position - 1, this.entry[0]) : null;
   }
 
-  /** A tree that the user chose is kept in view for as long as it lives; else the leader is. */
+  /** Go to a word. Show the user's chosen tree while the beam has it, or else the best one. */
   moveTo(wanted) {
     const position = clamp(wanted, 0, this.script.words.length);
     let place = this.chosen ? this.place : -1;
@@ -63,7 +63,7 @@ class Pane {
     if (place !== this.place) this.choose(place);
   }
 
-  /** The reading above or below the one on view. */
+  /** Choose the reading above (-1) or below (1) the one that is shown. */
   shift(by) {
     const { bands, followed } = this.moment;
     const groups = [...(followed ? [[followed.place]] : []), ...bands.map((band) => band.places)];
@@ -88,7 +88,7 @@ class Pane {
 
   show() {
     const { script, position, before, step, player } = this;
-    const root = grafted(before, ...step, script.words[position]);
+    const root = extended(before, ...step, script.words[position]);
     const finished = position === script.words.length;
     const last = script.moments.at(-1).bands[0].places[0];
     refill(this.readings, readingsPanel(this));
@@ -125,7 +125,8 @@ class Pane {
       ];
     if (!before) return html("p", {}, word, " starts the tree, as ", explained(foot), ".", bits);
     const { node, start } = frontierOf(before)[depth];
-    const anchor = [explained(node.label), ` “${gist(script.words, start, node.size, 24)}”`];
+    const phrase = abbreviated(script.words, start, node.size, 24);
+    const anchor = [explained(node.label), ` “${phrase}”`];
     const verb = this.trial ? " could join the " : " joins the ";
     return html("p", {}, word, verb, anchor, ", adding ", pathLabel(code), ".", bits);
   }

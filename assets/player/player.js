@@ -1,4 +1,4 @@
-// The player: steps through one sentence, or two in step, without asking the server.
+// The player: steps through one sentence, or two side by side, without asking the server.
 
 const PLAY_MILLISECONDS = 1300;
 const ICONS = {
@@ -25,8 +25,9 @@ class Player extends Frame {
   settings = { hide: false, whole: false, help: false, present: false };
 
   /**
-   * `data` has one or two scripts; for each, options for its pane; start, the word to open at;
-   * and perhaps the fields of the page's address. A new beam or model keeps the word in view.
+   * `data` has `scripts` (one or two), `panes` (the options of each), `start` (the word to open
+   * at) and perhaps `address` (the fields of the page's URL). If only the beam or the model has
+   * changed, the player stays at the same word.
    */
   load(data) {
     const sentences = data.scripts.map((script) => script.words);
@@ -109,7 +110,7 @@ class Player extends Frame {
       d: () => this.swapColours(),
       Escape: showing && (() => this.toggle(showing)),
       ...Object.fromEntries(toggles),
-      // These scroll the page, unless the player has the keyboard. Clickers send the page keys.
+      // These scroll the page, unless the player has the focus. Clickers send PageUp and PageDown.
       ...((inside || this.settings.present) && {
         ArrowDown: shift(1),
         ArrowUp: shift(-1),
@@ -197,7 +198,7 @@ class Player extends Frame {
     );
   }
 
-  /** Every term, and every label of a tree in a beam. */
+  /** The glossary: every term, and every label that occurs in a tree of some beam. */
   glossaryInUse() {
     const entries = this.panes.flatMap(({ script }) =>
       script.moments.flatMap((each) => each.trees),

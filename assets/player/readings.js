@@ -1,4 +1,4 @@
-// The beam at one word, as a list of readings. Each opens into its trees.
+// The beam at one word, as a list of readings. A reading can be opened to list its trees.
 
 const TRENDS = { rose: "▲", fell: "▼", new: "new" };
 

@@ -15,7 +15,7 @@ class Stage {
     this.element = html("div", { class: "stage" }, this.canvas);
     this.pins = new Map();
     this.places = new Map(); // where each node is now, by key
-    this.widthOf = ruler(this.element, `600 ${FONT_SIZE}px`);
+    this.widthOf = textMeasurer(this.element, `600 ${FONT_SIZE}px`);
     new ResizeObserver(() => {
       this.room = [this.element.offsetWidth - 2, this.element.offsetHeight - 2];
       this.draw(false);
@@ -27,9 +27,14 @@ class Stage {
   }
 
   /**
-   * A scene has: root and words; roles and badges, by key; highest, the depth of the highest node
-   * that must show; finished; whole, to fold nothing; largest, the tree to leave room for; and
-   * pick, called with a badged node's key.
+   * Draw a scene, which has these fields:
+   *   root, words     the tree and the sentence
+   *   roles, badges   how nodes are highlighted and numbered, by node key
+   *   highest         the depth of the highest node that must show
+   *   finished        true for a full parse
+   *   whole           true to fold nothing
+   *   largest         the tree to leave room for
+   *   pick            called with the key of a numbered node when it is clicked
    */
   show(scene) {
     // An anchor that has been wrapped is finished, so it too may fold.
@@ -98,7 +103,7 @@ class Stage {
     let layout = null;
     if (scene.whole || scale > 1) {
       const pinned = (node, start) =>
-        pins.get(keyOf(node, start)) === false ? gist(scene.words, start, node.size) : null;
+        pins.get(keyOf(node, start)) === false ? abbreviated(scene.words, start, node.size) : null;
       layout = layOut(scene.root, 0, widthOf, pinned);
       scale = clamp(scaleFor(layout, LEAST_ROW), scene.whole ? SMALLEST_SCALE : 1, scale);
     }
@@ -109,7 +114,7 @@ class Stage {
     return { layout, scale, roomy: largest.width * scale <= width + 1 ? largest.width : 0 };
   }
 
-  /** The elements of one node. Those that move are kept on the item. */
+  /** The SVG elements of one node. Those that are animated are also stored in `item`. */
   parts(item) {
     const { node, key, role, text, parent } = item;
     const half = this.widthOf(node.label) / 2 + 5;

@@ -10,7 +10,7 @@ function treeNode(label, children = [], word = "") {
   return { label, children, word, rank, size };
 }
 
-/** The same for one node at every step, which lets it move rather than jump. */
+/** A node has the same key at every step, so that it can move smoothly to its next place. */
 const keyOf = (node, start) =>
   node.children.length ? `${node.label}/${start}/${node.rank}` : `tag/${start}`;
 
@@ -28,7 +28,8 @@ function frontierOf(root) {
   return frontier;
 }
 
-function grafted(root, depth, code, word) {
+/** The next incremental tree, as `extend` in incparse/grammar/steps.py makes it. */
+function extended(root, depth, code, word) {
   const { wrap, descent, foot } = pathFrom(code);
   const over = (child, label) => treeNode(label, [child]);
   const added = foot && descent.reduceRight(over, treeNode(foot, [], word));
@@ -41,7 +42,7 @@ function grafted(root, depth, code, word) {
     .reduceRight((child, { node }) => treeNode(node.label, node.children.with(-1, child)), tree);
 }
 
-/** The role of each node that the step which made this tree touched, by key. */
+/** The role (frontier, anchor, path or foot) of nodes in the tree that a step made, by key. */
 function rolesAfter(root, depth, code) {
   const { wrap, foot } = pathFrom(code);
   const frontier = frontierOf(root);
@@ -62,10 +63,10 @@ function rolesAfter(root, depth, code) {
   return roles;
 }
 
-const CLINGING = / (?=[,.;:!?]|['’]s\b)/g;
+const SPACE_BEFORE_MARK = / (?=[,.;:!?]|['’]s\b)/g;
 
 /** The words of a phrase, or if they are too long, its ends. */
-function gist(words, start, size, most = 17) {
+function abbreviated(words, start, size, most = 17) {
   const [first, last] = [words[start], words[start + size - 1]];
   const options = [`${first} … ${last}`, `${shortened(first, most - 2)} …`];
   if (size === 1) return shortened(first);
@@ -74,7 +75,7 @@ function gist(words, start, size, most = 17) {
       words
         .slice(start, start + size)
         .join(" ")
-        .replace(CLINGING, ""),
+        .replace(SPACE_BEFORE_MARK, ""),
     );
   return options.find((text) => text.length <= most) ?? options.at(-1);
 }
@@ -90,12 +91,12 @@ function treeAt(script, position, place) {
     place = entry[0];
   }
   for (const [entry, word] of missing.reverse()) {
-    root = entry.root = grafted(root, entry[1], entry[2], word);
+    root = entry.root = extended(root, entry[1], entry[2], word);
   }
   return root;
 }
 
-/** As in "NP above and PP › IN", each label with its explanation. */
+/** Describe a path, as in "NP above and PP › IN". Each label carries its explanation. */
 function pathLabel(code) {
   const { wrap, descent, foot } = pathFrom(code);
   const named = (label) => explained(label, /[A-Z]/.test(label) ? label : quoted(label));

@@ -1,4 +1,4 @@
-"""Ways to name a reading or a word without writing a tree, and checks on a written tree."""
+"""How a user chooses a reading to follow: from a list, by a constraint, or by pasting a tree."""
 
 from __future__ import annotations
 
@@ -10,6 +10,7 @@ from incparse.figures.bands import OTHER, columns
 from incparse.figures.captions import quoted
 from incparse.models.constraints import Constraint
 from incparse.text.tokens import MAX_CHARACTERS, plain_form
+from incparse.trees import labels
 from incparse.trees.brackets import tree_from_string
 from incparse.trees.cleaning import clean
 from incparse.trees.tree import Tree
@@ -18,16 +19,16 @@ if TYPE_CHECKING:
     from incparse.search.timeline import Timeline
 
 CATEGORIES = {
-    "a verb": ("VB", "VBD", "VBP", "VBZ", "VBG", "MD"),
-    "a past participle": ("VBN",),
-    "a noun": ("NN", "NNS", "NNP", "NNPS"),
-    "an adjective": ("JJ", "JJR", "JJS"),
-    "an adverb": ("RB", "RBR", "RBS"),
-    "a preposition or subordinator": ("IN", "TO"),
-    "a particle": ("RP",),
-    "a determiner or possessive": ("DT", "PDT", "PRP$"),
-    "a pronoun": ("PRP",),
-    "a wh-word or relative pronoun": ("WDT", "WP", "WP$", "WRB"),
+    "a verb": labels.VERBS - {"VBN"},
+    "a past participle": {"VBN"},
+    "a noun": labels.NOUNS,
+    "an adjective": labels.ADJECTIVES,
+    "an adverb": labels.ADVERBS,
+    "a preposition or subordinator": labels.PREPOSITIONS,
+    "a particle": {"RP"},
+    "a determiner or possessive": labels.DETERMINERS,
+    "a pronoun": {"PRP"},
+    "a wh-word or relative pronoun": labels.WH_WORDS,
 }
 _MOST_NODES_A_WORD = 12
 
@@ -45,7 +46,7 @@ def final_readings(timeline: Timeline) -> dict[str, Tree]:
 
 
 def category_constraint(position: int, category: str) -> Constraint:
-    return Constraint(tags={position: CATEGORIES[category]})
+    return Constraint(tags={position: tuple(sorted(CATEGORIES[category]))})
 
 
 def phrase_constraint(first: int, last: int) -> Constraint:
@@ -55,7 +56,7 @@ def phrase_constraint(first: int, last: int) -> Constraint:
 
 
 def obedient_parse(timeline: Timeline) -> Tree:
-    """The best parse of a constrained search, unless only fallback steps could finish it."""
+    """The best parse of a search under a constraint. It is refused if it needs a fallback step."""
     for hypothesis in timeline.lineage():
         if hypothesis.step.fallback:
             raise InputError("The grammar has no parse of this sentence that fits that choice.")
@@ -82,10 +83,10 @@ def written_tree(text: str) -> Tree:
 
 
 def over_words(tree: Tree, words: Sequence[str]) -> Tree:
-    """The tree with these words as typed. They may differ from its own in case and quotes."""
+    """Put the sentence's words into the tree, whose own words may differ in case and quotes."""
     own = tree.words()
     for number, (ours, theirs) in enumerate(zip(own, words, strict=False), 1):
-        if _spelling(ours) != _spelling(theirs):
+        if _normalised(ours) != _normalised(theirs):
             raise InputError(
                 f"Word {number} is {quoted(ours)} in the tree but {quoted(theirs)} in the sentence."
             )
@@ -98,8 +99,11 @@ def over_words(tree: Tree, words: Sequence[str]) -> Tree:
 
 
 def position_of(wanted: Sequence[str], words: Sequence[str]) -> int:
-    """Where these words first stand in a row."""
-    sought, spellings = [_spelling(word) for word in wanted], [_spelling(word) for word in words]
+    """The position at which the sequence `wanted` first occurs in `words`."""
+    sought, spellings = (
+        [_normalised(word) for word in wanted],
+        [_normalised(word) for word in words],
+    )
     for position in range(len(words)):
         if sought and spellings[position : position + len(sought)] == sought:
             return position
@@ -107,10 +111,10 @@ def position_of(wanted: Sequence[str], words: Sequence[str]) -> int:
 
 
 def shared_ending(first: Sequence[str], second: Sequence[str]) -> tuple[int, int]:
-    """Where two sentences start to run the same to their ends; else at their first words."""
+    """Where the common ending of two sentences starts in each. (0, 0) if it has no word."""
     length = 0
     for ours, theirs in zip(first[::-1], second[::-1], strict=False):
-        if _spelling(ours) != _spelling(theirs):
+        if _normalised(ours) != _normalised(theirs):
             break
         length += 1
     if not any(word[0].isalnum() for word in first[len(first) - length :]):
@@ -118,5 +122,5 @@ def shared_ending(first: Sequence[str], second: Sequence[str]) -> tuple[int, int
     return len(first) - length, len(second) - length
 
 
-def _spelling(word: str) -> str:
+def _normalised(word: str) -> str:
     return plain_form(word).casefold()

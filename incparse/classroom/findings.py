@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from incparse.classroom.lessons import Example
-from incparse.figures.captions import contrast_of_trees, place_named, quoted, share, step_named
+from incparse.figures.captions import contrast_of_trees, describe_word, quoted, share, step_named
 from incparse.figures.script import verdict
 from incparse.grammar.steps import Grammar, Step, steps_from_tree
 from incparse.measures.breakdown import breakdown
@@ -28,38 +28,38 @@ def outcome(timeline: Timeline, trail: Trail) -> tuple[bool, str]:
     wrong = f"The parser ends with another reading: {contrast.first}, where in the intended one"
     if trail.lost is None:
         why = (
-            f"The beam is not to blame: it keeps the intended reading, but the model ranks it "
+            f"The beam keeps the intended reading to the end, but the model ranks it "
             f"{final.rank}, at {share(final.probability)}."
         )
     else:
         why = verdict(trail, timeline, "intended") + (
             " Had it been kept, it would have won."
             if final.rank == 1
-            else " Even if it had been kept, the model would prefer its own."
+            else " Even if it had been kept, the model would prefer the other reading."
         )
     return False, f"{wrong} {contrast.second}. {why}"
 
 
 def course(timeline: Timeline, trail: Trail, thresholds: Thresholds) -> Iterator[str]:
-    """How the intended reading fares along the way."""
+    """Say where the intended reading falls behind and recovers, and where parsing breaks down."""
     words, standings = timeline.words, trail.standings
     if behind := [position for position, each in enumerate(standings) if each.rank > 1]:
         lowest = min(behind, key=lambda position: standings[position].probability)
         yield (
-            f"The intended reading falls behind at {place_named(words, behind[0])}. It is lowest "
-            f"at {place_named(words, lowest)}: rank {standings[lowest].rank}, with "
+            f"The intended reading falls behind at {describe_word(words, behind[0])}. It is lowest "
+            f"at {describe_word(words, lowest)}: rank {standings[lowest].rank}, with "
             f"{share(standings[lowest].probability)}."
         )
         if behind[-1] < len(words) and trail.lost is None:
-            yield f"It leads from {place_named(words, behind[-1] + 1)} on."
+            yield f"It leads from {describe_word(words, behind[-1] + 1)} on."
     elif trail.lost is None:
         yield "The intended reading leads at every word."
     if (broken := breakdown(timeline, thresholds)) is not None:
-        yield f"The parser breaks down at {place_named(words, broken)}: it has no good analysis."
+        yield f"The parser breaks down at {describe_word(words, broken)}: it has no good analysis."
 
 
 def preferences(scorer: Scorer, example: Example, trail: Trail) -> Iterator[str]:
-    """At the word where the readings part: the network's pick, and the two principles'."""
+    """Say which step the network and each parsing principle choose at the ambiguous word."""
     if not (choice := example.choice):
         return
     steps, before = [each.step for each in trail.standings], trail.standings[choice - 1].root
@@ -76,7 +76,7 @@ def preferences(scorer: Scorer, example: Example, trail: Trail) -> Iterator[str]
         return step_named(before, step) + " (as intended)" * (step == steps[choice])
 
     yield (
-        f"At {place_named(example.sentence.words, choice)}, given the intended tree so far, the "
+        f"At {describe_word(example.sentence.words, choice)}, given the intended tree so far, the "
         f"network picks {named(favourite.step)}, with "
         f"{share(best.probability * favourite.probability)}."
     )
@@ -88,6 +88,7 @@ def preferences(scorer: Scorer, example: Example, trail: Trail) -> Iterator[str]
 
 
 def surprise(timeline: Timeline, position: int, control: Timeline, control_position: int) -> str:
+    """Compare the surprisal of the critical word in a sentence and in its control."""
     moment, other = timeline.steps[position], control.steps[control_position]
     if moment.surprisal is None or other.surprisal is None:
         return f"This model gives {quoted(moment.word)} no surprisal to compare with the control's."
@@ -100,6 +101,7 @@ def surprise(timeline: Timeline, position: int, control: Timeline, control_posit
 
 
 def longest_path(tree: Tree, grammar: Grammar) -> str:
+    """Say which word adds the most nodes to the tree."""
     paths = [step.path for step in steps_from_tree(tree, grammar)[:-1]]
     sizes = [len(path.wrap) + len(path.descent) + 1 for path in paths]
     word = quoted(tree.words()[sizes.index(max(sizes))])
@@ -110,7 +112,7 @@ def longest_path(tree: Tree, grammar: Grammar) -> str:
 
 
 def waiting_subjects(tree: Tree) -> str:
-    """The most clauses that have begun their subject, but not yet their verb phrase."""
+    """Say how many clauses at most have begun their subject, but not yet their verb phrase."""
     words = tree.words()
     waiting = [0] * len(words)
     read = 0

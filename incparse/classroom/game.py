@@ -15,12 +15,14 @@ from incparse.search.following import Option, options
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
 
-_MOST_TAGS = 4
-_LEAST_TAG = 1e-3
+_MOST_TAGS = 4  # that are offered, besides the intended one
+_LEAST_TAG = 1e-3  # the probability that a tag needs to be offered
 _USUAL_PATHS, _MOST_PATHS = 4, 40  # for one anchor and tag
 
 
-class Move(NamedTuple):
+class RankedStep(NamedTuple):
+    """A step that the student took, and what the network thinks of it."""
+
     step: Step
     rank: int | None  # among the candidates of every tag; None if the grammar lacks the path
     candidates: int
@@ -33,7 +35,7 @@ class Game:
     scorer: Scorer
     sentence: Sentence
     intended: Tree
-    moves: list[Move] = field(default_factory=list)
+    moves: list[RankedStep] = field(default_factory=list)
 
     @property
     def steps(self) -> list[Step]:
@@ -55,7 +57,7 @@ class Game:
     def offers(self) -> dict[Step, bool]:
         """The steps to choose from, each with whether it is shown without asking for rarer ones.
 
-        They are sorted by tag and then by frequency in the treebank, which gives nothing away.
+        They are sorted by tag and then by frequency in the treebank, so the order is no hint.
         """
         if self.finished:
             return {}
@@ -64,7 +66,7 @@ class Game:
         offers: dict[Step, bool] = {}
         for option in sorted(found, key=lambda each: each.tag):
             if option.tag == tag or any(option is each for each in likely):
-                offers |= _commonest(option)
+                offers |= _offers_for_tag(option)
         if step := self._intended_step():
             offers[step] = True
         return offers
@@ -93,14 +95,14 @@ class Game:
         return options(self.scorer, self.sentence, self.steps)
 
     def _intended_step(self) -> Step | None:
-        """Only while the student is on the way to the intended tree."""
+        """The next step of the intended tree. None if the student has already left that tree."""
         intended = steps_from_tree(self.intended, self.scorer.universe.grammar)
         return intended[len(self.moves)] if intended[: len(self.moves)] == self.steps else None
 
-    def _ranked(self, step: Step) -> Move:
+    def _ranked(self, step: Step) -> RankedStep:
         found = self._options()
         if not found:
-            return Move(step, None, 0, 0.0, "")
+            return RankedStep(step, None, 0, 0.0, "")
         shares = [each.probability * np.exp(each.forest.log_probabilities) for each in found]
         best = max(range(len(found)), key=lambda index: shares[index].max())
         favourite = step_named(self.tree(), found[best].forest.candidates(1)[0].step)
@@ -108,8 +110,8 @@ class Game:
         for option, own in zip(found, shares, strict=True):
             if (index := option.forest.index(step)) is not None:
                 rank = int((rivals >= own[index]).sum())
-                return Move(step, rank, len(rivals), float(own[index]), favourite)
-        return Move(step, None, len(rivals), 0.0, favourite)
+                return RankedStep(step, rank, len(rivals), float(own[index]), favourite)
+        return RankedStep(step, None, len(rivals), 0.0, favourite)
 
     def _feedback(self) -> str:
         if not self.moves:
@@ -124,7 +126,8 @@ class Game:
         return ranked if move.rank == 1 else f"{ranked} It prefers {move.favourite}."
 
 
-def _commonest(option: Option) -> dict[Step, bool]:
+def _offers_for_tag(option: Option) -> dict[Step, bool]:
+    """The commonest paths at each anchor, each with whether it is among the few shown at first."""
     forest, offers = option.forest, {}
     order = np.argsort(-forest.universe.counts[forest.paths], kind="stable")
     for depth in np.unique(forest.depths).tolist():

@@ -24,14 +24,14 @@ _LESSON_FIELDS = {
     "sentence": list,
 }
 _SENTENCE_FIELDS = dict.fromkeys(["name", "text", "tree", "choice", "critical", "control"], str)
-_SHAPES = {str: 'text in quotes: "..."', list: "a list in square brackets"}
+_TYPE_NAMES = {str: 'text in quotes: "..."', list: "a list in square brackets"}
 
 
 class Example(NamedTuple):
     name: str
     sentence: Sentence
     intended: Tree | None
-    choice: int | None  # the token at which the readings part
+    choice: int | None  # the first token that the readings treat differently
     critical: int | None  # the token at which to compare surprisal
     control: str  # the name of the example to compare it with, if any
 
@@ -45,7 +45,7 @@ class Lesson(NamedTuple):
 
 
 def read_lessons() -> tuple[dict[str, Lesson], list[str]]:
-    """The shipped lessons and a lecturer's own, by file name; and why any could not be read."""
+    """The shipped lessons and a lecturer's own, by file name, and an error for each bad file."""
     folders = [home() / "assets" / "lessons"]
     if own := os.environ.get("INCPARSE_LESSONS"):
         folders.append(Path(own))
@@ -105,17 +105,17 @@ def _example(table: object, default_name: str) -> Example:
 
 
 def _checked(
-    table: dict[str, Any], shapes: dict[str, Any], required: tuple[str, ...]
+    table: dict[str, Any], types: dict[str, Any], required: tuple[str, ...]
 ) -> dict[str, Any]:
     """The table's fields in lower case, with an empty value for each that is left out."""
     fields = {name.lower(): value for name, value in table.items()}
     for name, value in fields.items():
-        if name not in shapes:
-            raise InputError(f"`{name}` is not a field here. The fields are {', '.join(shapes)}.")
-        if not isinstance(value, shapes[name]):
-            shape = "written [[sentence]]" if name == "sentence" else _SHAPES[shapes[name]]
-            raise InputError(f"`{name}` must be {shape}.")
+        if name not in types:
+            raise InputError(f"`{name}` is not a field here. The fields are {', '.join(types)}.")
+        if not isinstance(value, types[name]):
+            wanted = "written [[sentence]]" if name == "sentence" else _TYPE_NAMES[types[name]]
+            raise InputError(f"`{name}` must be {wanted}.")
     for name in required:
         if not fields.get(name):
             raise InputError(f"`{name}` is missing.")
-    return {name: shape() for name, shape in shapes.items()} | fields
+    return {name: kind() for name, kind in types.items()} | fields

@@ -1,11 +1,11 @@
-"""What seeing the whole sentence changes: a k-best list before and after reranking, in words."""
+"""Descriptions of a k-best list before and after reranking, for the Compare page."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from incparse.figures.captions import contrast_of_trees, gist, place_named, share
+from incparse.figures.captions import abbreviated, contrast_of_trees, describe_word, share
 from incparse.figures.figure import differing_spans
 from incparse.figures.script import verdict
 from incparse.measures.trail import trail_of
@@ -22,7 +22,7 @@ _MOST_SPANS_NAMED = 2
 
 
 class Reranking(NamedTuple):
-    """Places count from 0, in the first stage's order."""
+    """A reranked list. A parse's place is its index in `parses`, the order before reranking."""
 
     reranker: Reranker
     parses: Sequence[Parse]
@@ -39,7 +39,11 @@ class Reranking(NamedTuple):
         return self.parses[self.order[0]].tree
 
     def rival(self) -> int:
-        """The overturned favourite; failing that, the best parse of another reading, if any."""
+        """The place of the parse to compare the winner with.
+
+        It is the parser's first choice if that lost, or else the best parse of another reading,
+        or else the second best parse.
+        """
         first, *others = self.order
         if first != 0:
             return 0
@@ -47,7 +51,7 @@ class Reranking(NamedTuple):
         return next(differing, others[0])
 
     def reasons(self, rival: int) -> list[Reason]:
-        """Those with positive points speak for the winner."""
+        """Why the winner and the rival score differently. Positive points favour the winner."""
         return reasons_between(self.reranker, self.parses, self.order[0], rival)
 
     def summary(self) -> str:
@@ -68,7 +72,7 @@ class Reranking(NamedTuple):
 
 
 def reranking_of(parser: Parser, sentence: Sentence) -> Reranking:
-    """The parser has a reranker."""
+    """Parse the sentence and rerank its list. The parser must have a reranker."""
     assert parser.reranker
     (parses,) = parser.first_stage([sentence])
     scores = np.array([parse.log_probability for parse in parses])
@@ -79,14 +83,14 @@ def reranking_of(parser: Parser, sentence: Sentence) -> Reranking:
 
 
 def difference(tree: Tree, other: Tree) -> str:
-    """What is distinctive of `tree`: its reading if that differs, or else its labels."""
+    """Say how `tree` differs from `other`: in its reading, or else in its labels."""
     if contrast := contrast_of_trees(tree, other):
         return contrast.first
     words = tree.words()
 
     def named(spans: set[Span]) -> str:
         first = sorted(spans, key=lambda span: (span.start, span.end, span.label))
-        names = [f"{label} “{gist(words[start:end])}”" for label, start, end in first]
+        names = [f"{label} “{abbreviated(words[start:end])}”" for label, start, end in first]
         return ", ".join(names[:_MOST_SPANS_NAMED]) + ", …" * (len(names) > _MOST_SPANS_NAMED)
 
     if own := differing_spans(tree, other):
@@ -96,10 +100,10 @@ def difference(tree: Tree, other: Tree) -> str:
 
 
 def what_hindsight_buys(timeline: Timeline, scorer: Scorer, hindsight: Tree) -> str:
-    """How the incremental parser fared with the reading that hindsight chose."""
+    """Say what the incremental parser did with the reading that the chart parser chose."""
     trail = trail_of(hindsight, timeline, scorer)
     if contrast := contrast_of_trees(timeline.best.root, hindsight):
-        kept = "" if trail.lost is not None else " The model just prefers its own."
+        kept = "" if trail.lost is not None else " The model prefers the other reading."
         return (
             f"They disagree. Word by word, {contrast.first}; with hindsight, {contrast.second}. "
             f"{verdict(trail, timeline, 'hindsight')}{kept}"
@@ -110,6 +114,6 @@ def what_hindsight_buys(timeline: Timeline, scorer: Scorer, hindsight: Tree) -> 
         return f"Both end with the {same}. It led at every word, so hindsight buys nothing here."
     return (
         f"Both end with the {same}. The incremental parser preferred another reading at "
-        f"{place_named(timeline.words, behind[0])}, and came round for good at "
-        f"{place_named(timeline.words, behind[-1] + 1)}. Hindsight has no such detour."
+        f"{describe_word(timeline.words, behind[0])}, and kept to this one from "
+        f"{describe_word(timeline.words, behind[-1] + 1)} on."
     )

@@ -1,4 +1,8 @@
-"""The readings that a page shows at each word, and how each flows into the next word's."""
+"""The player's chart of the beam over time: a column for each word, and a band for each reading.
+
+A band is as wide as its reading is probable. It is joined to the bands of the word before from
+which its trees grew.
+"""
 
 from __future__ import annotations
 
@@ -14,23 +18,29 @@ if TYPE_CHECKING:
     from incparse.search.timeline import Hypothesis, Timeline
 
 MOST_SHOWN = 5
-OTHER = ""  # the letter of the band that holds all the rest
+OTHER = ""  # the letter of the band that holds all the readings that are not shown
 
-_LEAST_SHOWN, _SERIOUS = 0.001, 0.1
+_LEAST_SHOWN = 0.001  # a less probable reading has no band of its own
+_SERIOUS_RIVAL = 0.1  # the probability from which a reading competes with the leading one
 _LETTERS = "ABCDEFGHJK"  # enough for the readings of two neighbouring words
-_NOTICEABLE = 0.03  # a change of probability
+_NOTICEABLE = 0.03  # a smaller change of probability is not marked as a rise or a fall
 
 
 @dataclass
 class Band:
-    """A reading keeps its letter from word to word; when it splits, its likeliest part does."""
+    """One reading at one word.
+
+    A reading keeps its letter from word to word. When it splits into several, the most probable
+    of them keeps the letter.
+    """
 
     letter: str
     probability: float
     places: Sequence[int]  # of its trees in the beam, best first
     caption: str = ""
     trend: str = ""  # "rose", "fell", "new" or nothing
-    inflows: dict[str, float] = field(default_factory=dict)  # by the letter of an earlier band
+    # The probability that comes from each band of the word before, by that band's letter.
+    inflows: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass
@@ -40,7 +50,7 @@ class Column:
 
 
 def columns(timeline: Timeline) -> Iterator[Column]:
-    """One for each moment."""
+    """A column for each word, and one for the end of the sentence."""
     grouping = Readings()
     contrasts = Contrasts(timeline, grouping)
     earlier: list[Reading] = []
@@ -50,8 +60,8 @@ def columns(timeline: Timeline) -> Iterator[Column]:
         origins = sources(readings, moment.beam, earlier) if position else []
         column = Column(_bands(readings))
         shown = [band for band in column.bands if band.letter != OTHER]
-        _inherit(shown, origins, before)
-        _caption(shown, contrasts, position, len(readings))
+        _assign_letters(shown, origins, before)
+        _assign_captions(shown, contrasts, position, len(readings))
         if position:
             _add_inflows(column.bands, moment.beam, before)
         if position and origins[0]:
@@ -62,8 +72,8 @@ def columns(timeline: Timeline) -> Iterator[Column]:
             )
             change = contrasts.between(position - 1, ancestor, earlier[0].places[0])
             column.change = f"now {change.first}; before, {change.second}"
-            if all(band.probability < _SERIOUS for band in shown[1:]):
-                shown[0].caption = change.first  # it says more than a contrast with these
+            if all(band.probability < _SERIOUS_RIVAL for band in shown[1:]):
+                shown[0].caption = change.first  # says more than a contrast with weak rivals
         yield column
         earlier, before = readings, column.bands
 
@@ -79,19 +89,21 @@ def _bands(readings: list[Reading]) -> list[Band]:
     return bands
 
 
-def _inherit(shown: list[Band], origins: list[int], before: list[Band]) -> None:
-    heirless = {rank: band for rank, band in enumerate(before) if band.letter != OTHER}
-    known = len(heirless)
-    # A letter is free again at once only if its reading was faint and has slipped into "other".
-    slipped = set(origins) - set(origins[: len(shown)])
+def _assign_letters(shown: list[Band], origins: list[int], before: list[Band]) -> None:
+    """Give each band a letter and a trend. `origins` are the ranks of the readings' parents."""
+    unclaimed = {rank: band for rank, band in enumerate(before) if band.letter != OTHER}
+    known = len(unclaimed)
+    # The last word's letters are not given to new readings, because that would confuse the viewer.
+    # The exception is an improbable reading that has now moved into the band of other readings.
+    hidden = set(origins) - set(origins[: len(shown)])
     taken = {
         band.letter
-        for rank, band in heirless.items()
-        if rank not in slipped or band.probability > _NOTICEABLE
+        for rank, band in unclaimed.items()
+        if rank not in hidden or band.probability > _NOTICEABLE
     }
     unused = (letter for letter in _LETTERS if letter not in taken)
     for band, origin in zip(shown, origins or [-1] * len(shown), strict=False):
-        if parent := heirless.pop(origin, None):
+        if parent := unclaimed.pop(origin, None):
             gain = band.probability - parent.probability
             band.letter = parent.letter
             band.trend = "rose" if gain > _NOTICEABLE else "fell" if gain < -_NOTICEABLE else ""
@@ -99,15 +111,15 @@ def _inherit(shown: list[Band], origins: list[int], before: list[Band]) -> None:
             band.letter, band.trend = next(unused), "new" if origin < known else "rose"
 
 
-def _caption(shown: list[Band], contrasts: Contrasts, position: int, readings: int) -> None:
-    """Each reading is told apart from the likelier one that it most resembles."""
+def _assign_captions(shown: list[Band], contrasts: Contrasts, position: int, readings: int) -> None:
+    """Describe each reading by how it differs from the most similar of the readings above it."""
     shown[0].caption = "the only reading" if readings == 1 else "the only likely reading"
     for rank, band in enumerate(shown[1:], 1):
         found = [
             (contrasts.between(position, band.places[0], rival.places[0]), rival)
             for rival in shown[:rank]
         ]
-        contrast, rival = max(found, key=lambda pair: (pair[0].position, pair[0].fineness))
+        contrast, rival = max(found, key=lambda pair: (pair[0].position, pair[0].detail))
         band.caption = f"as {rival.letter}, but " * (rival is not shown[0]) + contrast.first
         if rank == 1:
             shown[0].caption = contrast.second

@@ -3,7 +3,7 @@
 from threading import Lock
 
 from incparse.figures.layout import FONT_SIZE, HALF_HEIGHT, PADDING, Drawing, Node, Role, text_width
-from incparse.figures.styles import PAPER, edges, style_of
+from incparse.figures.styles import BACKGROUND, edges, style_of
 
 _POINTS_AN_INCH = 72
 _PNG_RESOLUTION = 200
@@ -46,7 +46,7 @@ def _node(node: Node, height: float, colour: bool) -> str:
     return (
         f'label="{node.text.translate(_ESCAPES)}", pos="{node.x:.1f},{height - node.y:.1f}!", '
         f"width={(text_width(node.text) + 2 * PADDING) / _POINTS_AN_INCH:.3f}, "
-        f'fontname="{font}", fontcolor="{PAPER if style.filled else style.colour}", '
+        f'fontname="{font}", fontcolor="{BACKGROUND if style.filled else style.colour}", '
         + (f'style="{box}", color="{style.colour}"' if style.boxed else "penwidth=0")
     )
 

@@ -38,7 +38,7 @@ class Figure:
     drawing: Drawing = field(repr=False)
 
     def render(self, format: str = "svg", colour: bool = True) -> bytes:
-        """As svg, png, pdf, dot or tikz."""
+        """The content of a file in one of the formats svg, png, pdf, dot and tikz."""
         if format not in SUFFIXES:
             raise InputError(f"There is no figure format {format}. Use {', '.join(SUFFIXES)}.")
         if format in _WRITERS:
@@ -46,7 +46,7 @@ class Figure:
         return image_from_drawing(self.drawing, format, colour)
 
     def save(self, file: str | os.PathLike[str], colour: bool = True) -> None:
-        """The name's ending gives the format; TikZ is .tex or .tikz."""
+        """Write a file in the format that its suffix names. TikZ is .tex or .tikz."""
         ending = Path(file).suffix.lower()
         with whole_file(Path(file)) as partial:
             partial.write_bytes(self.render("tikz" if ending == ".tex" else ending[1:], colour))
@@ -56,7 +56,7 @@ class Figure:
 
 
 def tree_figure(tree: Tree, marked: Collection[Span] = ()) -> Figure:
-    """A tag is marked by the span of its one word."""
+    """A tree with some nodes highlighted. To mark a tag, give the span of its word."""
     drawing, wanted = lay_out(tree), set(marked)
     for node in drawing.nodes:
         if node.span in wanted:

@@ -21,8 +21,8 @@ def explanation(key: str) -> str:
     return " ".join(filter(None, [f"{name[0].upper()}{name[1:]}.", meaning, f"Example: {example}"]))
 
 
-def named(label: str) -> str:
-    """As in "a noun phrase"."""
+def name_with_article(label: str) -> str:
+    """The label in English, such as "a noun phrase" for NP."""
     if label not in glossary():
         return f"a {label}"
     name = glossary()[label][0]

@@ -1,6 +1,6 @@
 """Where each node of a tree is drawn. assets/player/layout.js does the same in the browser.
 
-Words stand on one baseline. A tag is directly under its parent, with a stalk down to its word,
+Words stand on one baseline. A tag is directly under its parent, with a line down to its word,
 and a phrase is midway between its first and last child, so no two edges cross.
 """
 
@@ -35,13 +35,13 @@ class Role(StrEnum):
 
 @dataclass(slots=True)
 class Node:
-    """A label or a word, at its centre. y grows downwards."""
+    """A label or a word. x and y are its centre, and y grows downwards."""
 
     text: str
     x: float
     y: float
     role: Role = Role.PLAIN
-    parent: int | None = None  # its place in the drawing
+    parent: int | None = None  # its index in Drawing.nodes
     span: Span | None = None  # None for words and captions
 
     def __post_init__(self) -> None:
@@ -55,7 +55,7 @@ class Drawing(NamedTuple):
 
 
 def text_width(text: str) -> float:
-    """A generous guess that needs no font."""
+    """An estimate that needs no font, and is too large rather than too small."""
     return FONT_SIZE * sum(map(_character_width, text))
 
 
@@ -73,7 +73,8 @@ def lay_out(tree: Tree, width_of: Callable[[str], float] = text_width) -> Drawin
     right = 0.0
     waiting: list[tuple[Tree, int | None, int, float]] = [(tree, None, 0, 0.0)]
     while waiting:
-        subtree, parent, depth, widest = waiting.pop()  # widest: of the unary chain above
+        # `widest` is the width of the widest label in the chain of one-child phrases above.
+        subtree, parent, depth, widest = waiting.pop()
         widest = max(widest, width_of(subtree.label))
         place, span = len(nodes), Span(subtree.label, len(words), len(words) + 1)
         nodes.append(Node(subtree.label, 0, (depth + 0.5) * ROW, Role.PLAIN, parent, span))
@@ -92,6 +93,7 @@ def lay_out(tree: Tree, width_of: Callable[[str], float] = text_width) -> Drawin
 
 
 def _centre_phrases(nodes: list[Node]) -> None:
+    """Put each phrase midway between its first and last child, and complete its span."""
     last_child: dict[int, Node] = {}
     for place in reversed(range(len(nodes))):
         node = nodes[place]

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING
 
-from incparse.figures.captions import gist
+from incparse.figures.captions import abbreviated
 from incparse.figures.layout import ROW, Node, Role, lay_out, text_width
 from incparse.figures.svg import svg_document
 from incparse.trees.tree import Tree
@@ -22,7 +22,7 @@ _SECONDS_A_LEVEL = 0.25
 
 
 def network_svg(tree: Tree, states: np.ndarray, score: float) -> str:
-    """`states` has a row for each of `tree.nodes()`."""
+    """Draw the tree with a bar chart at each node. `states` has a row for each of its nodes."""
     rows = {id(node): row for row, node in enumerate(tree.nodes())}
     shown, originals = _folded(tree)
     drawing = lay_out(shown, lambda text: max(text_width(text), _STATE_WIDTH))
@@ -47,14 +47,17 @@ def network_svg(tree: Tree, states: np.ndarray, score: float) -> str:
 
 
 def _folded(tree: Tree) -> tuple[Tree, list[Tree]]:
-    """In a large tree, a finished phrase is drawn as the one state that its parent reads."""
+    """The tree to draw, and the original of each of its nodes.
+
+    In a large tree, each finished phrase is folded into one node.
+    """
     if len(tree.leaves()) <= _MOST_UNFOLDED:
         return tree, list(tree.nodes())
     *phrases, shown = tree.frontier()
     originals = [shown]
     for phrase in reversed(phrases):
         finished = phrase.children[:-1]
-        leaves = [Tree(child.label, (), gist(child.words())) for child in finished]
+        leaves = [Tree(child.label, (), abbreviated(child.words())) for child in finished]
         shown, originals = Tree(phrase.label, (*leaves, shown)), [phrase, *finished, *originals]
     return shown, originals
 

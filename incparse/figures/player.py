@@ -1,4 +1,4 @@
-"""The player as one HTML file that needs no server, and Timelines that show themselves."""
+"""The player as one HTML file that needs no server, and Timelines that draw themselves."""
 
 from __future__ import annotations
 
@@ -21,11 +21,11 @@ from incparse.search.timeline import Timeline
 if TYPE_CHECKING:
     from incparse.measures.trail import Trail
 
-# In the order in which they depend on each other.
+# The player's scripts. Each uses only those before it.
 _PARTS = (
     "dom trees layout folding stage words readings candidates chart bands curves pane frame player"
 )
-_MOST_DETAILED = 8_000  # tokens times the beam
+_MOST_DETAILED = 8_000  # tokens times beam width, up to which every tree's candidates are saved
 
 
 def player_javascript(*more: str) -> str:
@@ -40,7 +40,7 @@ def player_css() -> str:
 def player_html(timeline: Timeline, thresholds: Thresholds, trail: Trail | None = None) -> str:
     detail = Detail(every_tree=len(timeline.steps) * timeline.width <= _MOST_DETAILED)
     data = json.dumps({"scripts": [script_of(timeline, thresholds, trail, detail)], "start": 1})
-    inert = data.replace("<", "\\u003c")
+    escaped = data.replace("<", "\\u003c")  # so that "</script>" in a sentence stays text
     return f"""<!doctype html>
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -50,7 +50,7 @@ def player_html(timeline: Timeline, thresholds: Thresholds, trail: Trail | None 
 {player_css()}</style></head>
 <body><script type="module">
 {player_javascript()}
-new Player(document.body).load({inert});
+new Player(document.body).load({escaped});
 </script></body></html>"""
 
 
@@ -58,7 +58,7 @@ new Player(document.body).load({inert});
 class IllustratedTimeline(Timeline):
     """A Timeline that makes its own figures, and plays in a notebook."""
 
-    thresholds: Thresholds  # the model's, for a breakdown
+    thresholds: Thresholds  # the model's thresholds for flagging a breakdown
 
     def figure(self, word: int | None = None) -> Figure:
         """The best full parse, or the best tree after token number `word`, from 1."""

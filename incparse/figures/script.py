@@ -1,6 +1,6 @@
 """The script: everything that the player shows of one Timeline, as JSON values.
 
-A tree is sent as its parent's place and one step, so that each node travels once.
+A tree is sent as one step and its parent's place in the beam before, so each node is sent once.
 """
 
 from __future__ import annotations
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 
 from incparse.figures.bands import OTHER, Band, Column, columns
-from incparse.figures.captions import place_named
+from incparse.figures.captions import describe_word
 from incparse.grammar.steps import END, ConnectionPath, Step
 from incparse.measures.breakdown import breakdown
 from incparse.measures.principles import principled_steps
@@ -23,11 +23,11 @@ if TYPE_CHECKING:
 Json = dict[str, Any]
 
 _FEWEST_CANDIDATES, _MOST_CANDIDATES = 2, 6
-_LEAST_CANDIDATE = 0.01  # beyond the fewest
+_LEAST_CANDIDATE = 0.01  # the probability needed by any candidate after the first two
 
 
 class Detail(NamedTuple):
-    """What a script holds beyond the usual."""
+    """Optional parts of a script."""
 
     principles: bool = False  # mark the picks of Minimal Attachment and Late Closure
     every_tree: bool = False  # candidates for all trees, not only for each reading's best
@@ -37,7 +37,7 @@ class Detail(NamedTuple):
 def script_of(
     timeline: Timeline, thresholds: Thresholds, trail: Trail | None, detail: Detail
 ) -> Json:
-    """A followed tree is listed after the trees of each beam."""
+    """The script of a Timeline. If a reading is followed, its tree comes last in each beam."""
     moments = [
         _moment(moment, column, detail)
         for moment, column in zip(timeline.moments, columns(timeline), strict=True)
@@ -61,11 +61,11 @@ def script_of(
 
 
 def verdict(trail: Trail, timeline: Timeline, name: str) -> str:
-    """What a beam of this width does with the followed reading."""
+    """Say whether the beam keeps the followed reading, or where it loses it."""
     beam, words = f"A beam of {timeline.width}", timeline.words
     if trail.lost is None:
         return f"{beam} keeps the {name} reading to the end."
-    loses = f"{beam} loses the {name} reading at {place_named(words, trail.lost)}"
+    loses = f"{beam} loses the {name} reading at {describe_word(words, trail.lost)}"
     if trail.lost == trail.no_tag:
         return f"{loses}: the model never gives that word its tag."
     if trail.lost == trail.no_path:
@@ -74,13 +74,17 @@ def verdict(trail: Trail, timeline: Timeline, name: str) -> str:
 
 
 def path_code(path: ConnectionPath) -> str:
-    """Wrap, descent and foot, between tabs. The end of the sentence has no foot."""
+    """A path as text: its wrap, descent and foot, separated by tabs. An end step has no foot."""
     foot = "" if path.foot == END else path.foot
     return "\t".join([" ".join(path.wrap), " ".join(path.descent), foot])
 
 
 def forest_json(forest: Forest, taken: Step, detail: Detail, whole: bool = False) -> Json:
-    """By anchor, likeliest first. Unless `whole`, only the candidates worth a look."""
+    """The candidates, grouped by anchor, most probable first.
+
+    Unless `whole`, it has only the most probable ones, the step that was taken, and those that
+    the parsing principles pick.
+    """
     probabilities = np.exp(forest.log_probabilities)
     order = np.argsort(-probabilities, kind="stable")
     picks = list(principled_steps(forest)) if detail.principles and len(forest) else []

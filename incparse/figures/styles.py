@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 from incparse.figures.layout import Drawing, Node, Role
 
-INK, PAPER = "#1c2330", "#ffffff"
+TEXT_COLOUR, BACKGROUND = "#1c2330", "#ffffff"
 
 
 class Style(NamedTuple):
-    colour: str = INK
+    colour: str = TEXT_COLOUR
     bold: bool = False
     italic: bool = False
     boxed: bool = False

@@ -4,11 +4,11 @@ from html import escape
 
 from incparse.figures.glossary import explanation
 from incparse.figures.layout import FONT_SIZE, HALF_HEIGHT, PADDING, Drawing, Node, Role, text_width
-from incparse.figures.styles import PAPER, edges, style_of
+from incparse.figures.styles import BACKGROUND, edges, style_of
 
 
 def svg_from_drawing(drawing: Drawing, colour: bool = True) -> str:
-    """On one line."""
+    """The SVG document, with no line breaks."""
     nodes = drawing.nodes
     lines = [_line(nodes[top], nodes[end], role, colour) for top, end, role in edges(drawing)]
     words = " ".join(node.text for node in nodes if node.role is Role.WORD)
@@ -21,7 +21,7 @@ def svg_document(width: float, height: float, description: str, content: str) ->
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width:.0f}" height="{height:.0f}" '
         f'viewBox="0 0 {width:.0f} {height:.0f}" role="img" aria-label="{escape(description)}" '
         f'font-family="Helvetica, Arial, sans-serif" font-size="{FONT_SIZE}" text-anchor="middle">'
-        f'<rect class="paper" width="100%" height="100%" fill="{PAPER}"/>{content}</svg>'
+        f'<rect class="paper" width="100%" height="100%" fill="{BACKGROUND}"/>{content}</svg>'
     )
 
 
@@ -49,7 +49,7 @@ def _label(node: Node, colour: bool) -> str:
         )
     parts.append(
         f'<text x="{node.x:.1f}" y="{node.y + 0.35 * FONT_SIZE:.1f}" '
-        f'fill="{PAPER if style.filled else style.colour}"'
+        f'fill="{BACKGROUND if style.filled else style.colour}"'
         + ' font-weight="bold"' * style.bold
         + ' font-style="italic"' * style.italic
         + f">{escape(node.text)}</text>"

@@ -1,4 +1,4 @@
-"""The tree that the player has on view, found again from what the browser says of it."""
+"""Finding the tree that the player is showing, from the position and place that it sends."""
 
 from __future__ import annotations
 
@@ -15,8 +15,10 @@ if TYPE_CHECKING:
 
 
 class View(NamedTuple):
-    position: int
-    place: int
+    """One tree of the beam after one word."""
+
+    position: int  # of the word
+    place: int  # in the beam
     words: list[str]  # read so far
     steps: list[Step]
     forest: Forest  # of the last step
@@ -35,7 +37,10 @@ class View(NamedTuple):
 
 
 def view_of(request: Mapping[str, Any], timeline: Timeline, trail: Trail | None) -> View | None:
-    """None if there is no such tree, as when the sentence changed while the request was sent."""
+    """The tree that the browser asks about, with the candidate that the user is trying, if any.
+
+    None if there is no such tree, as when the sentence has changed since the request was sent.
+    """
     position, place = request.get("position"), request.get("place")
     if not isinstance(position, int) or not isinstance(place, int):
         return None

@@ -24,11 +24,11 @@ class Moves(NamedTuple):
 
 
 class Forests(NamedTuple):
-    """The forests of some (tree, tag) pairs, as their anchors: by forest, then from the root."""
+    """The forests of some (tree, tag) pairs. Each lists its anchors from the root down."""
 
     tree: np.ndarray  # [forests]
     tag: np.ndarray  # [forests]
-    forest: np.ndarray  # [anchors]: whose anchor this is
+    forest: np.ndarray  # [anchors]: the forest that the anchor belongs to
     depth: np.ndarray  # [anchors]
     first: np.ndarray  # [anchors]: the number of the first path that fits
     size: np.ndarray  # [anchors]: how many fit; never 0
@@ -83,7 +83,7 @@ class Frontiers:
 
 
 def forests_at(universe: Universe, sites: np.ndarray, tree: np.ndarray, tag: np.ndarray) -> Forests:
-    """`sites` has one frontier for each pair."""
+    """The forest of each pair (tree[i], tag[i]), whose frontier is sites[i]."""
     sizes = universe.size[sites, tag[:, None]]
     forest, depth = np.nonzero(sizes)
     first = universe.first[sites[forest, depth], tag[forest]]
@@ -91,7 +91,7 @@ def forests_at(universe: Universe, sites: np.ndarray, tree: np.ndarray, tag: np.
 
 
 def keep_above(values: np.ndarray, moves: Moves, width: int) -> np.ndarray:
-    """[moves, width]: each moved tree's values from the root to the anchor, then NONE."""
+    """[moves, width]: for each move, its tree's values from the root to the anchor, then NONE."""
     kept = np.full((len(moves.tree), width), NONE)
     shared = min(width, values.shape[1])
     kept[:, :shared] = values[moves.tree, :shared]

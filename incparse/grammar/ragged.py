@@ -6,7 +6,10 @@ import numpy as np
 
 
 def ranges(firsts: np.ndarray, counts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Every range(first, first + count) in turn: (which range, the value)."""
+    """Join all the ranges range(first, first + count). Gives each value's range, and the values.
+
+    With firsts [5, 20] and counts [2, 3], these are [0, 0, 1, 1, 1] and [5, 6, 20, 21, 22].
+    """
     owners = np.repeat(np.arange(len(counts)), counts)
     return owners, np.arange(len(owners)) + (firsts - (np.cumsum(counts) - counts))[owners]
 
@@ -19,7 +22,7 @@ def run_starts(groups: np.ndarray) -> np.ndarray:
 
 
 def spread(values: np.ndarray, starts: np.ndarray, total: int) -> np.ndarray:
-    """One value a run, repeated for each of its members."""
+    """Repeat values[i] for each member of run i. The runs have `total` members in all."""
     return np.repeat(values, np.append(starts[1:], total) - starts)
 
 

@@ -58,7 +58,7 @@ class Universe:
         return self.label_ids.get(label, self.label_ids[UNKNOWN_PHRASE])
 
     def shapes_of(self, paths: Sequence[ConnectionPath]) -> Shapes:
-        """For any paths, in the universe or not."""
+        """The paths as arrays of label numbers. They need not be in the universe."""
         return Shapes(
             self._padded([path.wrap for path in paths]),
             self._padded([path.descent for path in paths]),
@@ -73,6 +73,7 @@ class Universe:
         return table[[distinct[chain] for chain in chains]]
 
     def _index(self) -> tuple[np.ndarray, np.ndarray]:
+        """[sites, tags] twice: the number of the first path that fits, and how many fit."""
         first = np.full((4 * len(self.labels) + 1, len(self.tags)), len(self.paths))
         size = np.zeros_like(first)
         anchors = np.array([self.label_ids[path.anchor] for path in self.paths])
@@ -91,7 +92,7 @@ class Universe:
 
 
 def site_of(label: Any, at_root: Any, wrap_only: Any) -> Any:
-    """Works on numbers and on arrays alike."""
+    """Pack the three facts into one number. It takes numbers or arrays."""
     return 4 * label + 2 * at_root + wrap_only
 
 
@@ -100,7 +101,10 @@ def label_of(site: Any) -> Any:
 
 
 def is_wrap_only(site: Any) -> Any:
-    """True of a tag, and under adjunction of a node whose only child has its label."""
+    """True if the node can take no new child until it has been wrapped.
+
+    That holds for a tag, and under adjunction for a node whose only child has the same label.
+    """
     return site % 2 == 1
 
 

@@ -2,22 +2,21 @@
 
 from typing import NamedTuple
 
+from incparse.trees.labels import PUNCTUATION
 from incparse.trees.tree import Tree
-
-_PUNCTUATION = frozenset({",", ":", ".", "``", "''", "-LRB-", "-RRB-"})
 
 
 class Depth(NamedTuple):
     phrases: int  # above the word
-    embeddings: int  # centre-embeddings: the store that a left-corner parser needs, less one
+    embeddings: int  # centre-embeddings: the stack depth of a left-corner parser, minus one
 
 
 def depths(tree: Tree) -> list[Depth]:
-    """One for each word.
+    """The depth of each word.
 
-    On the way down from the root, a phrase is centre-embedded if it is not a last child and the
-    nearest branching at or above it passed over something on the left. Punctuation is ignored,
-    or a full stop would embed every verb phrase.
+    A phrase is centre-embedded if it has a sister to its right, and either has one to its left too
+    or is the first child of a last child. One-child phrases are passed over. Punctuation is
+    ignored, or a full stop would embed every verb phrase.
     """
     found = []
     waiting = [(tree, Depth(0, 0), False)]
@@ -26,7 +25,7 @@ def depths(tree: Tree) -> list[Depth]:
         if node.is_tag:
             found.append(depth)
             continue
-        places = [at for at, child in enumerate(node.children) if child.label not in _PUNCTUATION]
+        places = [at for at, child in enumerate(node.children) if child.label not in PUNCTUATION]
         first, last = (places[0], places[-1]) if places else (0, 0)
         for place, child in reversed(list(enumerate(node.children))):
             has_left, has_right = went_right or place > first, place < last

@@ -1,8 +1,8 @@
 """The candidates that Frazier's two parsing principles would pick from a forest.
 
-The principles assume a tidy grammar, and a treebank's is not: somewhere, a preposition hangs
-straight from a VP. So they choose only among each anchor's commonest path, and leave out
-anchors where even that one is rare. The network has no say.
+A treebank's grammar has many rare, odd paths, such as a preposition directly under a VP, and the
+principles would often pick those. So they choose only among each anchor's commonest path, and
+leave out anchors where even that path is rare. The network's scores are not used.
 """
 
 from __future__ import annotations
@@ -16,7 +16,7 @@ from incparse.grammar.steps import Step
 if TYPE_CHECKING:
     from incparse.search.timeline import Forest
 
-_RARE = 0.02  # of the count of the forest's commonest path
+_RARE = 0.02  # a path is rare below this fraction of the count of the forest's commonest path
 
 
 class Principles(NamedTuple):
@@ -25,7 +25,7 @@ class Principles(NamedTuple):
 
 
 def principled_steps(forest: Forest) -> Principles:
-    """The forest must not be empty."""
+    """The step that each principle picks. The forest must not be empty."""
     counts = forest.universe.counts[forest.paths]
     commonest: dict[int, Step] = {}
     for index in np.argsort(-counts, kind="stable").tolist():

@@ -6,17 +6,16 @@ dissolving NML, NX and QP, and ignoring tags, except verb against non-verb and V
 
 from __future__ import annotations
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
+from incparse.trees.labels import NOUN_GROUPS, S_AND_SBAR, is_verb
 from incparse.trees.tree import Label, Tree
 
 if TYPE_CHECKING:
     from incparse.search.timeline import Hypothesis, Timeline
 
-CLAUSES = frozenset({"S", "SBAR"})
-DISSOLVED = frozenset({"NML", "NX", "QP"})
 NON_VERB, VERB, PARTICIPLE = WORD_CLASSES = range(3)
 
 Key = tuple[int, ...]
@@ -31,7 +30,7 @@ class Reading(NamedTuple):
 def word_class(tag: Label) -> int:
     if tag == "VBN":
         return PARTICIPLE
-    return VERB if tag.startswith("VB") or tag == "MD" else NON_VERB
+    return VERB if is_verb(tag) or tag == "MD" else NON_VERB
 
 
 class Readings:
@@ -39,11 +38,11 @@ class Readings:
 
     def __init__(self) -> None:
         self._numbers: dict[tuple[Label, Key], int] = {}
-        self._keys: dict[int, Key] = {}  # by the node's identity
-        self._seen: list[Tree] = []  # keeps those identities from being reused
+        self._keys: dict[int, Key] = {}  # by id(node)
+        self._seen: list[Tree] = []  # keeps the nodes alive, so that no id is reused
 
     def key(self, root: Tree) -> Key:
-        """Equal for trees of one reading. Only keys from the same `Readings` can be compared."""
+        """A value that is equal for trees of the same reading, if the same object computed it."""
         keys, waiting = self._keys, [root]
         self._seen.append(root)
         while waiting:
@@ -61,7 +60,7 @@ class Readings:
     def _combined(self, label: Label, parts: Key) -> Key:
         if not parts:
             return (word_class(label),)
-        if label in DISSOLVED or (len(parts) == 1 and label not in CLAUSES):
+        if label in NOUN_GROUPS or (len(parts) == 1 and label not in S_AND_SBAR):
             return parts
         numbers = self._numbers
         return (numbers.setdefault((label, parts), len(WORD_CLASSES) + len(numbers)),)
@@ -87,12 +86,12 @@ def readings_over_time(timeline: Timeline) -> list[list[Reading]]:
 def sources(
     readings: Sequence[Reading], beam: Sequence[Hypothesis], earlier: Sequence[Reading]
 ) -> list[int]:
-    """For each reading, the place among the `earlier` ones of the reading that it grew from."""
+    """For each reading, the index of the `earlier` reading that gave it most of its probability."""
     owners = {place: rank for rank, reading in enumerate(earlier) for place in reading.places}
     found = []
     for reading in readings:
-        shares: Counter[int] = Counter()
+        shares: defaultdict[int, float] = defaultdict(float)
         for place in reading.places:
-            shares[owners[beam[place].parent]] += beam[place].probability  # type: ignore[assignment]
-        found.append(shares.most_common(1)[0][0])
+            shares[owners[beam[place].parent]] += beam[place].probability
+        found.append(max(shares, key=shares.__getitem__))
     return found

@@ -1,4 +1,4 @@
-"""How one chosen reading fares at every word, in the beam and after it has left it."""
+"""Following one chosen reading: its rank and probability at every word, even after it is pruned."""
 
 from __future__ import annotations
 
@@ -27,14 +27,16 @@ class Standing(NamedTuple):
 
 
 class Trail(NamedTuple):
+    """The followed reading through the whole sentence."""
+
     standings: list[Standing]  # one for each of the Timeline's moments
-    lost: int | None  # the moment from which the beam is without it
+    lost: int | None  # the moment from which the beam no longer has this reading
     no_path: int | None  # the first moment at which the grammar lacks its connection path
     no_tag: int | None  # the first at which the model rules out its tag for the word
 
 
 def trail_of(tree: Tree, timeline: Timeline, scorer: Scorer) -> Trail:
-    """`tree` is a full parse of the Timeline's tokens."""
+    """Follow the reading of `tree`, which is a full parse of the Timeline's tokens."""
     derivation = steps_from_tree(tree, timeline.grammar)
     followed = follow(scorer, [timeline.sentence], [derivation])[0]
     readings, root, standings = Readings(), EMPTY, []
@@ -43,7 +45,7 @@ def trail_of(tree: Tree, timeline: Timeline, scorer: Scorer) -> Trail:
         shares = {reading.key: reading.probability for reading in readings.of(moment.beam)}
         share = shares.get(readings.key(root))
         alive, rivals = share is not None, list(shares.values())
-        if share is None:
+        if share is None:  # add its tree to the beam, and normalise again
             total = moment.beam[0].log_probability - math.log(moment.beam[0].probability)
             share = math.exp(each.log_probability - np.logaddexp(each.log_probability, total))
             rivals = [rival * (1 - share) for rival in rivals]
