@@ -13,6 +13,7 @@ from incparse.text.tokens import MAX_CHARACTERS, plain_form
 from incparse.trees import labels
 from incparse.trees.brackets import tree_from_string
 from incparse.trees.cleaning import clean
+from incparse.trees.dialects import dialects_of
 from incparse.trees.tree import Tree
 
 if TYPE_CHECKING:
@@ -72,7 +73,7 @@ def written_tree(text: str) -> Tree:
             "Write the tree in round brackets, as in (S (NP (PRP It)) (VP (VBD fell)))."
         )
     try:
-        tree = clean(tree_from_string(text))
+        tree = clean(tree_from_string(text), dialects_of(text))
     except InputError as error:
         raise InputError(f"The tree cannot be read: {error}.") from error
     if tree is None:

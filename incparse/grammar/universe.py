@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from incparse.grammar.steps import END, START, ConnectionPath, Grammar, steps_from_tree
-from incparse.trees.cleaning import UNKNOWN_PHRASE
+from incparse.trees.labels import UNKNOWN_PHRASE
 from incparse.trees.tree import Label, Tree
 
 NONE = -1  # pads arrays of label numbers

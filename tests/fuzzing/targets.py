@@ -31,13 +31,13 @@ from incparse.figures.figure import derivation_figure, tree_figure
 from incparse.grammar.steps import Grammar, steps_from_tree, tree_from_steps
 from incparse.locations import home
 from incparse.measures.export import write_delimited, write_workbook
-from incparse.measures.reading_times import numbers, read_times
 from incparse.measures.request import Request, Unit
 from incparse.measures.table import MeasureTable
 from incparse.measures.trail import trail_of
 from incparse.models.calibration import Thresholds
+from incparse.tables.layout import Layout, TableFormat
+from incparse.tables.reading_times import numbers, read_times
 from incparse.tables.stimuli import read_stimuli
-from incparse.tables.stimulus import Layout
 from incparse.tables.syntaxgym import read_suite
 from incparse.trees.treebank import treebank_from_contents
 from tests.fuzzing import counted
@@ -149,7 +149,7 @@ def tables(data):
     if data.startswith(b"PK") or NEXT_FILE in data:
         name, data = "a.xlsx", data if data.startswith(b"PK") else zipped(parted(data))
     if len(data) % 11 == 0:
-        numbers(read_times(io.BytesIO(data), name, ["item", "word"]).iloc[:, -1])
+        numbers(read_times(data, name, ["item", "word"], TableFormat()).iloc[:, -1])
     _measure(data, name)
 
 
