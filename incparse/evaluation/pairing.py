@@ -12,7 +12,7 @@ from incparse.evaluation.cases import Case, Run
 from incparse.inputs.decoding import text_from_bytes
 from incparse.progress import report_progress
 from incparse.text.tokens import MAX_TOKENS, plain_form
-from incparse.trees.brackets import Malformed, trees_from_text
+from incparse.trees.brackets import NO_WORDS, Malformed, trees_from_text
 from incparse.trees.cleaning import clean
 from incparse.trees.dialects import dialects_of
 from incparse.trees.tree import Tree
@@ -26,7 +26,10 @@ class _Output(NamedTuple):
     line: int
     tree: Tree | None = None
     words: Words = ()
-    malformed: bool = False
+    fault: str = ""  # why its brackets are not a tree
+
+    def has(self, words: Words) -> bool:
+        return self.tree is not None and self.words == words
 
 
 def with_parses(gold: Run, file: str, content: bytes) -> Run:
@@ -36,17 +39,13 @@ def with_parses(gold: Run, file: str, content: bytes) -> Run:
     count both (see `_ways_to_count`), and the one that pairs most trees with their own words is
     taken. A tree that is out of order goes to the sentence whose words it has.
     """
-    wanted = [_plain_words(case.words) for case in gold.cases]
     readings = _readings(text_from_bytes(content, file), file, gold.dialects)
     pairings = list(_ways_to_count(gold, readings))
     if not pairings:
         raise _count_error(gold, file, readings[0])
-
-    def agreement(outputs: list[_Output]) -> int:
-        return sum(output.words == words for output, words in zip(outputs, wanted, strict=True))
-
-    outputs = _in_gold_order(max(pairings, key=agreement), wanted)
-    cases = list(map(_with_parse, gold.cases, outputs))
+    outputs, wanted = max(pairings, key=lambda pairing: sum(map(_Output.has, *pairing)))
+    pairs = zip(_in_gold_order(outputs, wanted), wanted, strict=True)
+    cases = list(map(_with_parse, gold.cases, (output for output, words in pairs if words)))
     name = PurePath(file).name
     return replace(gold, parser=name, cases=cases, model_hash="", beam=0, gold_tags=False)
 
@@ -66,7 +65,7 @@ def _readings(text: str, file: str, gold_dialects: Sequence[str]) -> list[list[_
     bracketed, wordless = [], []
     for item in trees_from_text(text, file):
         if isinstance(item, Malformed):
-            bracketed.append(_Output(item.line, malformed=True))
+            bracketed.append(_Output(item.line, fault=item.cause))
         elif tree := clean(item[1], dialects):
             bracketed.append(_Output(item[0], tree, _plain_words(tree.words())))
         else:
@@ -78,28 +77,37 @@ def _readings(text: str, file: str, gold_dialects: Sequence[str]) -> list[list[_
     return [sorted(bracketed + extra, key=lambda output: output.line) for extra in extras]
 
 
-def _ways_to_count(gold: Run, readings: list[list[_Output]]) -> Iterator[list[_Output]]:
-    """Each list with exactly one output for each case that can be had from these readings.
+def _ways_to_count(
+    gold: Run, readings: list[list[_Output]]
+) -> Iterator[tuple[list[_Output], list[Words]]]:
+    """Each way to get as many outputs as gold sentences. The sentences are given by their words.
 
     The parser may also have been given the gold trees that were left out here, because they are
-    malformed or hold only mark-up. Lines without a tree at the end of the file may be spare.
+    malformed or hold only mark-up. Those have no words. Lines without a tree at the end of the
+    file may be spare.
     """
+    sentences = [_plain_words(case.words) for case in gold.cases]
     malformed, wordless = gold.malformed_places, gold.wordless_places
     for places in ([], malformed, wordless, malformed + wordless):
         left_out = {place + earlier for earlier, place in enumerate(sorted(places))}
-        count = len(gold.cases) + len(left_out)
+        count, remaining = len(sentences) + len(left_out), iter(sentences)
+        wanted = [() if place in left_out else next(remaining) for place in range(count)]
         for outputs in readings:
-            if len(outputs) >= count and not any(it.tree or it.malformed for it in outputs[count:]):
-                yield [it for place, it in enumerate(outputs[:count]) if place not in left_out]
+            if len(outputs) >= count and not any(it.tree or it.fault for it in outputs[count:]):
+                yield outputs[:count], wanted
 
 
 def _in_gold_order(outputs: list[_Output], wanted: list[Words]) -> list[_Output]:
     """Move each output that has another sentence's words to that sentence."""
-    astray = [place for place, words in enumerate(wanted) if outputs[place].words != words]
+    astray = [place for place, words in enumerate(wanted) if not outputs[place].has(words)]
     by_words: dict[Words, deque[int]] = defaultdict(deque)
     for place in astray:
         by_words[outputs[place].words].append(place)
-    sources = {place: found.popleft() for place in astray if (found := by_words[wanted[place]])}
+    sources = {
+        place: found.popleft()
+        for place in astray
+        if wanted[place] and (found := by_words[wanted[place]])
+    }
     unclaimed = sorted(set(astray) - set(sources.values()))
     sources |= zip([place for place in astray if place not in sources], unclaimed, strict=True)
     return [outputs[sources.get(place, place)] for place in range(len(outputs))]
@@ -109,6 +117,8 @@ def _with_parse(case: Case, output: _Output) -> Case:
     report_progress()
     if output.tree is None:
         failure = "no parse"
+        if output.fault not in ("", NO_WORDS):
+            failure += f": the tree on line {output.line} cannot be read ({output.fault})"
     elif len(case.words) > MAX_TOKENS:
         failure = f"the sentence is over the limit of {MAX_TOKENS:,} tokens"
     elif difference := _first_difference(case, output):

@@ -9,7 +9,7 @@ from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.causes import Cause, FirstError
 from incparse.evaluation.ranks import WordRank
-from incparse.inputs.decoding import values_from_json
+from incparse.inputs.decoding import printable, values_from_json
 from incparse.progress import report_progress
 from incparse.text.tokens import MAX_TOKENS
 from incparse.trees.dialects import DIALECTS
@@ -34,10 +34,12 @@ def run_from_json(file: str, content: bytes) -> Run:
         if saved["format"] == FORMAT:
             return _run(saved)
         if not re.fullmatch(r"incparse run \d+", saved["format"]):
-            raise ValueError(saved["format"])
+            raise ValueError("its format is unknown")
     except (KeyError, TypeError, ValueError, OverflowError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else str(error)[:200]
         raise InputError(
-            f"{file} is not a saved run, or is damaged. Make one with `incparse evaluate --save`."
+            f"{file} is not a saved run, or is damaged ({printable(cause)}). "
+            "Make one with `incparse evaluate --save`."
         ) from error
     raise InputError(f"{file} has the format {saved['format']!r}; upgrade incparse to open it")
 

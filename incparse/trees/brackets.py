@@ -12,6 +12,7 @@ from incparse.trees.tree import Tree, escape, unescape
 
 MAX_DEPTH = 5_000
 MAX_NODES = 30_000
+NO_WORDS = "a pair of brackets holds no word"  # as in (()), which parsers write when they fail
 
 _SPACE_IN_WORD = re.compile(r"[\xa0\u2000-\u200a\u202f]+")  # no-break and thin, as in "2 1/2"
 # A bracket, a label, or a word.
@@ -174,5 +175,7 @@ def _node(names: list[str], children: list[Tree]) -> Tree:
         return Tree(names[0] if names else "", tuple(children))
     if not children and len(names) == 2:
         return Tree(names[0], (), unescape(names[1]))
+    if not children and len(names) <= 1:
+        raise InputError(NO_WORDS)
     found = " ".join(names)[:60]
     raise InputError(f"expected a tag and one word, or a label and phrases, at ({found}")

@@ -32,11 +32,17 @@ def test_each_line_goes_to_its_own_sentence(gold_run, lines, newline, final_newl
     assert [case.parse for case in cases] == [line * (line not in FAILURES) for line in lines]
 
 
-@pytest.mark.parametrize("failed", [*FAILURES, "(S (NP (NN rain)"])
+@pytest.mark.parametrize("failed", FAILURES)
 def test_a_failed_parse_is_listed_and_misses_all_its_brackets(gold_run, failed):
     totals = report(parses(gold_run(SNOW, RAIN, SNOW), f"(S1 {SNOW})", failed, f"(TOP {SNOW})"))
     assert totals["failures"] == [{"file": "news/gold.mrg", "line": 2, "failure": "no parse"}]
     assert (totals["precision"], totals["recall"]) == (100, pytest.approx(100 * 8 / 11))
+
+
+def test_a_parse_that_cannot_be_read_fails_with_the_cause(gold_run):
+    cases = parses(gold_run(RAIN, SNOW), RAIN[:-1], SNOW).cases
+    assert "line 1 cannot be read (a closing bracket is missing)" in cases[0].failure
+    assert cases[1].parse == SNOW
 
 
 @pytest.mark.parametrize("failed", ["(())", "SENTENCE_SKIPPED_OR_UNPARSABLE"])
@@ -63,10 +69,11 @@ def test_gold_trees_that_are_left_out_may_have_a_line_or_none(gold_run, lines):
         assert [case.parse for case in parses(each, *lines).cases] == [RAIN, FLAT_RAIN]
 
 
-@given(st.permutations([RAIN, SNOW, HAIL]))
-def test_the_order_of_the_gold_files_changes_no_score(gold_run, order):
-    lines = [FLAT_RAIN, SNOW, "(())"]
-    run, in_order = parses(gold_run(*order), *lines), parses(gold_run(RAIN, SNOW, HAIL), *lines)
+@given(st.permutations([RAIN, SNOW, HAIL, MALFORMED]), st.sampled_from([[], ["(NP (NNP York))"]]))
+def test_the_order_of_the_gold_files_changes_no_score(gold_run, order, for_malformed):
+    lines = [FLAT_RAIN, SNOW, "(())", *for_malformed]
+    run = parses(gold_run(*order), *lines)
+    in_order = parses(gold_run(RAIN, SNOW, HAIL, MALFORMED), *lines)
     assert {case.gold: case.parse for case in run.cases} == {RAIN: FLAT_RAIN, SNOW: SNOW, HAIL: ""}
     comparison = compare(run, in_order)
     assert [comparison[key] for key in ("difference", "first_wins", "second_wins")] == [0, 0, 0]

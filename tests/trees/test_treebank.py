@@ -162,7 +162,7 @@ def test_a_tree_of_nothing_but_mark_up_is_passed_over():
         (DOG + ")", "closing bracket too many"),
         ("(S (NP (DT The) dog))", "'dog' has no tag"),
         ("(S (NNP New York))", "one word"),
-        ("(S ())", "one word"),
+        ("(S ())", "holds no word"),
         ("(S " * (MAX_DEPTH + 1) + "a" + ")" * (MAX_DEPTH + 1), "5,000 levels"),
     ],
     ids=lambda text: text[:30],
