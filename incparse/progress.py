@@ -31,6 +31,3 @@ def progress_handler(handler: Callable[[], object]) -> Iterator[None]:
 def report_progress() -> None:
     """Call the handler, if one is set. It may wait or raise, so hold no lock when you call this."""
     _HANDLER.get()()
-
-
-may_pause = report_progress
