@@ -13,9 +13,9 @@ import typer
 
 from incparse.applications.registry import TASKS, Task
 from incparse.cli.console import progress, say
-from incparse.cli.inputs import model_files, source_name, text_lines
+from incparse.cli.inputs import input_bytes, model_files, source_name
 from incparse.cli.jobs import job_for
-from incparse.cli.options import Beam, Device, Jobs, Model, Scheduler, load_parser
+from incparse.cli.options import Beam, Device, Encoding, Jobs, Model, Scheduler, load_parser
 from incparse.errors import InputError
 from incparse.jobs.batching import chunks
 from incparse.jobs.outputs import STANDARD_STREAM, refuse_replacing
@@ -37,12 +37,8 @@ class Request(NamedTuple):
     options: dict[str, Any]
 
     def results(self, texts: list[str]) -> list[Any]:
-        if not self.trigram:
-            return self.task.run(texts, self.parser, **self.options)
-        from incparse.language.trigram_files import shipped_trigram
-
-        trees = {"parser": self.parser} if "parser" in self.task.options else {}
-        return self.task.run(texts, shipped_trigram(), **self.options, **trees)
+        run = self.task.run_baseline if self.trigram else self.task.run
+        return run(texts, self.parser, **self.options)
 
 
 class Answer(NamedTuple):
@@ -56,7 +52,7 @@ def apply(
     file: Annotated[
         Path,
         typer.Argument(
-            help="UTF-8 text, one input a line; - for standard input. For speech and translation, "
+            help="Text, one input a line; - for standard input. For speech and translation, "
             "one candidate a line and a blank line between lists, or one list a line as JSON."
         ),
     ] = Path("-"),
@@ -77,8 +73,12 @@ def apply(
     predicate: Annotated[
         str | None, typer.Option(help="For extract: only tuples with this predicate.")
     ] = None,
+    encoding: Encoding = "",
 ) -> None:
     """Use the parser to rescore, repair, punctuate or shorten text, or to list its tuples."""
+    from incparse.tables.layout import TableFormat
+    from incparse.tables.reader import read_text
+
     chosen = TASKS.get(task.lower())
     if chosen is None:
         raise InputError(f"There is no task {task}. Choose among {', '.join(TASKS)}.")
@@ -90,8 +90,16 @@ def apply(
     parser = load_parser(model, device, scheduler)
     request = Request(chosen, parser, trigram, as_json, {"beam": beam, **options})
     request.results([])  # a wrong model or option is refused once, not at every line
+    if chosen.has_weights and not trigram and chosen.name not in parser.calibration.weights:
+        say(
+            f"The model {parser.name} has no tuned weights for {chosen.name}, so plain ones are "
+            "used, which do worse. To tune them, see `calibrate` in docs/recipes.md."
+        )
+    inputs = _inputs(
+        chosen, read_text(input_bytes(file), source_name(file), TableFormat(encoding=encoding)).text
+    )
     with job_for(jobs, scheduler) as job:
-        work = chunks(_inputs(chosen, file), lambda item: len(item[1]) + 1, _CHARACTERS_AT_ONCE)
+        work = chunks(inputs, lambda item: len(item[1]) + 1, _CHARACTERS_AT_ONCE)
         done, refused = _write(ordered_map(partial(_answer, request), work, job.workers), file)
     if not done:
         raise InputError(f"{source_name(file)} holds no text.")
@@ -99,13 +107,14 @@ def apply(
         raise typer.Exit(1)
 
 
-def _inputs(task: Task, file: Path) -> Iterator[tuple[int, str]]:
+def _inputs(task: Task, text: str) -> Iterator[tuple[int, str]]:
+    """Each input, with the line where it starts."""
     from incparse.applications.channels.lists import lists_from_lines
+    from incparse.tables.delimited import lines_of
 
-    lines = text_lines(file)
     if task.takes_lists:
-        return lists_from_lines(lines)
-    return enumerate((line.removesuffix("\n") for line in lines), 1)
+        return lists_from_lines(lines_of(text))
+    return enumerate((line.removesuffix("\n") for line in lines_of(text)), 1)
 
 
 def _write(batches: Iterator[list[Answer]], file: Path) -> tuple[int, int]:
@@ -125,7 +134,7 @@ def _write(batches: Iterator[list[Answer]], file: Path) -> tuple[int, int]:
 
 
 def _answer(request: Request, work: list[tuple[int, str]]) -> list[Answer]:
-    """A batch with a bad input is halved until that stands alone."""
+    """If an input is refused, the batch is halved until that input is found."""
     try:
         results = iter(request.results([text for _, text in work if text.strip()]))
     except InputError as error:

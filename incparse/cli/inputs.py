@@ -2,8 +2,10 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import AbstractContextManager, nullcontext
 from os.path import expanduser
 from pathlib import Path
+from typing import BinaryIO
 
 from incparse.errors import InputError
 from incparse.jobs.outputs import STANDARD_STREAM
@@ -12,6 +14,16 @@ from incparse.locations import RERANKED, shipped_folders
 
 def source_name(file: Path) -> str:
     return "standard input" if file == STANDARD_STREAM else str(file)
+
+
+def open_input(file: Path) -> AbstractContextManager[BinaryIO]:
+    """The file, or standard input if the file is "-"."""
+    return nullcontext(sys.stdin.buffer) if file == STANDARD_STREAM else file.open("rb")
+
+
+def input_bytes(file: Path) -> bytes:
+    with open_input(file) as source:
+        return source.read()
 
 
 def text_lines(file: Path) -> Iterator[str]:

@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Exit, Option
 
 from incparse.cli.console import progress, say
-from incparse.cli.inputs import model_files, source_name
+from incparse.cli.inputs import model_files, open_input, source_name
 from incparse.cli.jobs import job_for
-from incparse.cli.options import Beam, Device, Jobs, Model, Scheduler, load_parser
+from incparse.cli.options import Beam, Device, Encoding, Jobs, Model, Scheduler, load_parser
 from incparse.jobs.files import whole_file
 from incparse.jobs.outputs import STANDARD_STREAM, reserved_file
 from incparse.measures.request import MAX_SPILLOVER, SPILLOVER_COLUMNS, Request, Unit
@@ -84,7 +83,7 @@ def measure(
     sheet: Annotated[Names, Option(help="A sheet of a workbook; repeat it for several.")] = None,
     header: Annotated[str, Option(help="The header's line, such as 3; or 1-2; or none.")] = "",
     separator: Annotated[str, Option(help="comma, semicolon, tab, bar, or any character.")] = "",
-    encoding: Annotated[str, Option(help="Such as utf-8, cp1252 or mac-roman.")] = "",
+    encoding: Encoding = "",
     file_format: Annotated[
         FileFormat | None, Option(case_sensitive=False, help="The kind of file.")
     ] = None,
@@ -116,7 +115,7 @@ def measure(
     request = Request(beam, by, spillover, spilled, next_word_entropy, check_beam)
     with (
         reserved_file(output, [file, *model_files(model)]),
-        nullcontext(sys.stdin.buffer) if file == STANDARD_STREAM else file.open("rb") as source,
+        open_input(file) as source,
         job_for(jobs, scheduler, output) as job,
     ):
         stimuli = read_stimuli(source, source_name(file), layout)
@@ -126,9 +125,9 @@ def measure(
         report = _Report(MeasureTable(parser, stimuli, request, job))
         _write(output, report)
     if report.doubtful:
-        say(f"incparse: {report.doubtful:,} of the sentences need a check; see the column status")
+        say(f"incparse: check {report.doubtful:,} of the sentences; see the column status")
     if report.bad:
-        say(f"incparse: {report.bad:,} of the sentences were not measured; see the column status")
+        say(f"incparse: {report.bad:,} of the sentences could not be measured; see status")
         raise Exit(1)
 
 

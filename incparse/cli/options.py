@@ -20,6 +20,9 @@ Scheduler = Annotated[
     typer.Option(metavar="ADDRESS", help="Run on this Dask cluster instead of on --jobs cores."),
 ]
 Device = Annotated[str, typer.Option(help="cpu, or a GPU: cuda, cuda:1 and so on.")]
+Encoding = Annotated[
+    str, typer.Option(help="Of the input, if it is guessed wrongly: cp1252, mac-roman and so on.")
+]
 Rerank = Annotated[
     bool, typer.Option("--rerank", help="Let the model's reranker choose among its 50 best parses.")
 ]

@@ -1,7 +1,6 @@
 """`incparse suite`: score SyntaxGym suites."""
 
 import json
-import sys
 from functools import partial
 from pathlib import Path
 from statistics import fmean
@@ -10,7 +9,7 @@ from typing import Annotated
 import typer
 
 from incparse.cli.console import progress, say
-from incparse.cli.inputs import model_files, source_name
+from incparse.cli.inputs import input_bytes, model_files, source_name
 from incparse.cli.options import Beam, Device, Jobs, Model, load_parser
 from incparse.errors import InputError
 from incparse.inputs.folders import files_under
@@ -35,7 +34,7 @@ def suite(
     from incparse.tables.syntaxgym import read_suite
     from incparse.tables.table import distinct_names
 
-    suites = [read_suite(_content(file), source_name(file)) for file in files]
+    suites = [read_suite(input_bytes(file), source_name(file)) for file in files]
     for each in suites:
         check_suite(each)
     scores = {}
@@ -73,7 +72,3 @@ def _suite_files(path: Path) -> list[Path]:
     if files := [file for file in files_under(path, (".json",)) if file.parent == path]:
         return files
     raise InputError(f"{path} holds no .json file")
-
-
-def _content(file: Path) -> bytes:
-    return sys.stdin.buffer.read() if file == STANDARD_STREAM else file.read_bytes()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 
 from incparse.errors import InputError
+from incparse.tables.cells import identifier
 
 
 def mean_times(
@@ -29,10 +30,7 @@ def mean_times(
 
 
 def _identities(frame: pd.DataFrame, keys: Sequence[str]) -> pd.Series:
-    """01, 1 and 1.0 are one item."""
-
     def spelled(key: str) -> pd.Series:
-        text = frame[key].astype(str).fillna("").str.strip().str.casefold()
-        return text.str.replace(r"^0*(\d+)(?:\.0+)?$", r"\1", regex=True)
+        return frame[key].astype(str).fillna("").str.casefold().map(identifier)
 
     return pd.Series(list(zip(*map(spelled, keys), strict=True)), index=frame.index).map(repr)

@@ -3,10 +3,16 @@
 import re
 from collections.abc import Callable, Collection
 from typing import TypeVar
+from unicodedata import normalize
 
 Value = TypeVar("Value")
 
 _WHOLE_NUMBER = re.compile(r"\s*(\d{1,9})(?:[.,]0+)?\s*")
+_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’](?=\d{3}\b)")
+# The first mark separates thousands if it comes again, or if the other mark follows it.
+_THOUSANDS = re.compile(
+    r"[-+]?\d{1,3}(?P<mark>[.,])(?:\d{3}(?P=mark))*\d{3}(?:(?P=mark)\d{3}|(?!(?P=mark))[.,]\d+)"
+)
 _CLOSING_MARKS = "\"'”’)]|*/_ "
 _OPENING_MARKS = "\"'“‘([|*/_ "
 
@@ -21,8 +27,21 @@ def whole_number(cell: str) -> int | None:
     return int(match[1]) if match else None
 
 
+def without_thousands(cell: str) -> str:
+    """A number without the separators that cannot be decimal marks: 1,280.5 or 1.280,5 or 1 280."""
+    number = _SPACED_THOUSANDS.sub("", normalize("NFKC", cell[:100]).strip().replace("−", "-"))
+    grouped = _THOUSANDS.fullmatch(number)
+    return number.replace(grouped["mark"], "") if grouped else number
+
+
 def is_whole_number(cell: str) -> bool:
     return whole_number(cell) is not None
+
+
+def identifier(cell: str) -> str:
+    """For comparing the ids of items: 01, 1 and 1.0 are the same."""
+    number = whole_number(cell)
+    return cell.strip() if number is None else str(number)
 
 
 def word_count(cell: str) -> int:

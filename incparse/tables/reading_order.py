@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from incparse.tables.cells import most, whole_number
+from incparse.tables.cells import identifier, most, whole_number
 from incparse.tables.layout import AmbiguityError
 from incparse.tables.stimulus import NO_ROW
 from incparse.tables.table import Cells, Row, Table
@@ -26,11 +26,11 @@ class Roles(NamedTuple):
         return None if self.position is None else whole_number(row.cells[self.position])
 
     def group_of(self, row: Row) -> Cells:
-        return tuple(row.cells[column].strip() for column in self.groups)
+        return tuple(identifier(row.cells[column]) for column in self.groups)
 
     def text_of(self, row: Row) -> Cells:
         """Like `group_of`, but the same for every reader of a text."""
-        return tuple(row.cells[at].strip() for at in self.groups if at not in self.readers)
+        return tuple(identifier(row.cells[at]) for at in self.groups if at not in self.readers)
 
 
 class Passages(NamedTuple):

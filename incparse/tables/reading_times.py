@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from incparse.errors import InputError
+from incparse.tables.cells import without_thousands
 from incparse.tables.layout import AmbiguityError, TableFormat
 from incparse.tables.reader import read_tables
 from incparse.tables.table import Table, column_key, listed
@@ -17,9 +18,6 @@ DECIMAL_MARKS = ".,"
 
 _SHORTEST_MS = 50  # no reading time is shorter than this, nor longer than as many seconds
 _AMBIGUOUS = r"[-+]?[1-9]\d{0,2}[.,]\d{3}"  # 1,250 is 1250 in London, and 1.25 in Berlin
-# A separator of thousands that cannot be a decimal mark: 1,280.5 or 1.280,5 or 1 280 or 1,280,500.
-_THOUSANDS = r"[-+]?\d{1,3}(?:(?:,\d{3})+\.\d+|(?:\.\d{3})+,\d+|(?:,\d{3}){2,}|(?:\.\d{3}){2,})"
-_SPACED_THOUSANDS = re.compile(r"(?<=\d)[ '’\u00a0\u202f](?=\d{3}\b)")
 
 
 def read_times(
@@ -60,10 +58,8 @@ def numbers(cells: pd.Series, decimal_mark: str = "") -> pd.Series:
     Without `decimal_mark`, the other cells tell what 1,250 or 1.250 is. If they do not, this
     raises AmbiguityError.
     """
-    cells = cells.str.strip().str.replace(_SPACED_THOUSANDS, "", regex=True)
-    is_grouped = cells.str.fullmatch(_THOUSANDS)
-    cells = cells.mask(is_grouped, cells[is_grouped].map(_without_thousands))
-    is_ambiguous = cells.str.fullmatch(_AMBIGUOUS) & ~is_grouped
+    is_ambiguous = cells.str.strip().str.fullmatch(_AMBIGUOUS)
+    cells = cells.map({cell: without_thousands(cell) for cell in cells.unique()})
     values = pd.to_numeric(cells.str.replace(",", "."), errors="coerce").astype(float)
     values = values.where(np.isfinite(values))
     plain = values[~is_ambiguous].dropna()
@@ -80,11 +76,6 @@ def numbers(cells: pd.Series, decimal_mark: str = "") -> pd.Series:
     return values
 
 
-def _without_thousands(cell: str) -> str:
-    first_mark = cell.lstrip("+-0123456789")[0]
-    return cell.replace(first_mark, "")
-
-
 def _is_decimal(mark: str, doubtful: pd.Series, others: pd.Series, values: pd.Series) -> bool:
     """The mark separates thousands if no other cell has it, and the others are milliseconds."""
     if others.str.contains(mark, regex=False).any():
@@ -92,7 +83,7 @@ def _is_decimal(mark: str, doubtful: pd.Series, others: pd.Series, values: pd.Se
     if not (values > 0).any():
         example = doubtful.iloc[0]
         raise AmbiguityError(
-            f"Is {example} in the column {doubtful.name} {example.replace(mark, '')}, or "
+            f"In the column {doubtful.name}, does {example} mean {example.replace(mark, '')}, or "
             f"{float(example.replace(',', '.')):g}? Choose the decimal mark."
         )
     as_decimal = doubtful.str.replace(",", ".").astype(float).median()

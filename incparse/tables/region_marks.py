@@ -35,7 +35,7 @@ def find_region_mark(sentences: Sequence[str], name: str) -> str:
         return BAR
     joins = f"; if it joins the words of a region, --region-mark {SPACE}" * (mark == "_")
     raise AmbiguityError(
-        f"{name}: what is the {mark} in “{marked[0][:80]}”?",
+        f"{name}: is the {mark} in “{marked[0][:80]}” a region mark?",
         f"If it divides regions, give --region-mark '{mark}'{joins}; "
         f"if readers saw it, --region-mark {NONE}.",
     )

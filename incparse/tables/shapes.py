@@ -11,6 +11,7 @@ from incparse.tables import column_names
 from incparse.tables.cells import (
     bare,
     ends_sentence,
+    identifier,
     is_whole_number,
     looks_like_sentence,
     most,
@@ -121,7 +122,7 @@ def _region_row_column(table: Table) -> list[int]:
     keys = [column for column in table.find(column_names.IDENTIFIER) if column != text]
     items: dict[tuple[str, ...], set[str]] = defaultdict(set)
     for row in table.sample:
-        items[tuple(row.cells[column] for column in keys)].add(row.cells[text])
+        items[tuple(identifier(row.cells[column]) for column in keys)].add(row.cells[text])
     has_labels = any(len(set(table.values(label))) > 1 for label in labels if label != text)
     # Sentences that lack their full stops all start alike. Regions do not.
     are_parts = any(map(ends_sentence, table.values(text))) or (

@@ -70,6 +70,9 @@ def stimuli_from_region_rows(table: Table, content: int, layout: Layout) -> Stim
         expected = first
         for row in rows:
             number = min(roles.position_of(row) or 0, MAX_REGION)
+            if number > expected == first and row.cells[content].strip()[:1].islower():
+                problem = f"the sentence starts at region {number}, so its beginning is missing"
+                row = row._replace(problem=row.problem or problem)
             yield from [("", Row(NO_ROW, row.cells))] * (number - expected)
             yield row.cells[content], row
             expected = max(number, expected) + 1

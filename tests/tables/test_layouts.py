@@ -98,6 +98,12 @@ def test_a_skipped_region_is_empty_and_the_others_keep_their_numbers():
     assert regions_of(read(table)[1]) == ["He said", "", "it ran."]
 
 
+def test_an_item_number_spelled_two_ways_is_one_item_and_a_wrong_one_is_reported():
+    assert len(read("item,region,content\n1,1,He said\n01,2,that\n1.0,3,it ran.\n")) == 1
+    table = "item,region,content\n7,1,He said\n1,2,that\n1,3,it ran.\n2,1,We\n2,2,all\n2,3,ran.\n"
+    assert "starts at region 2" in read(table)[1].problem
+
+
 def test_a_column_of_critical_regions_does_not_make_a_table_of_regions():
     table = "item,region,sentence\n1,2,The dog ran.\n1,3,The cat ran.\n"
     assert [each.sentence for each in read(table)] == ["The dog ran.", "The cat ran."]

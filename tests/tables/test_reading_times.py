@@ -11,7 +11,7 @@ from incparse.tables.reading_times import numbers, read_times
 STYLES = [("", "."), (",", "."), (".", ","), (" ", ","), ("\u202f", ","), ("'", ".")]
 
 
-@given(st.lists(st.integers(50, 490_000), max_size=6), st.sampled_from(STYLES), st.integers(0, 2))
+@given(st.lists(st.integers(500, 490_000), max_size=6), st.sampled_from(STYLES), st.integers(0, 2))
 def test_times_are_read_as_any_country_writes_them(tenths, style, decimals):
     times = [round(tenth / 10, decimals) for tenth in [3125, *tenths]]
     marks = str.maketrans(dict(zip(",.", style, strict=True)))

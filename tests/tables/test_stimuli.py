@@ -178,7 +178,7 @@ def test_several_sheets_are_read_together_or_apart():
     assert "no stimuli found in the sheet 'notes'" in stimuli.notes
     assert sentences(content, "a.xlsx", sheet=["FILLERS"]) == ["It fell."]
     assert sentences(content, "a.xlsx", columns=["bare"]) == ["If it rains we stay.", "It fell."]
-    with pytest.raises(InputError, match="no sheet 'x'; it has .* 'test', 'fillers'"):
+    with pytest.raises(InputError, match=r"no sheet 'x'; it has .* 'test', 'fillers'"):
         read(content, "a.xlsx", sheet=["x"])
 
 
@@ -251,7 +251,7 @@ def test_other_region_marks_are_found(typed, regions):
 
 def test_a_mark_with_two_meanings_is_asked_about():
     typed = "The_old_dog ran off_home."
-    with pytest.raises(AmbiguityError, match="what is the _ in"):
+    with pytest.raises(AmbiguityError, match="is the _ in"):
         read(f"{typed}\n{typed}", "a.txt")
     found = [read(typed, "a.txt", region_mark=mark)[0] for mark in ("space", "_", "none")]
     assert [texts(each, each.regions) for each in found] == [

@@ -3,6 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
+from tests.ui.controls import choose
 from tests.ui.serving import settle
 
 WINDOW = {"width": 1280, "height": 1200}
@@ -50,7 +51,7 @@ def test_an_upload_comes_back_with_its_columns_and_its_bad_row(visit):
 def test_the_page_asks_for_an_unclear_column_and_names_the_command_for_a_large_file(visit):
     page = visit("measures", viewport=WINDOW)
     upload(page, "first,second\nDogs bark.,The cats all purr.\n")
-    expect(page.get_by_text("Say which columns hold the sentences")).to_be_visible()
+    expect(page.get_by_text("could each hold the sentences")).to_be_visible()
     settle(page)
     page.get_by_label("Sentence columns").click()
     page.get_by_role("option", name="second").click()
@@ -58,3 +59,14 @@ def test_the_page_asks_for_an_unclear_column_and_names_the_command_for_a_large_f
     page = visit("measures", viewport=WINDOW)
     upload(page, "sentence\n" + "Dogs bark.\n" * 10_001)
     expect(page.get_by_text("incparse measure FILE")).to_be_visible()
+
+
+def test_the_page_asks_about_an_unclear_mark_and_aligns_by_the_critical_region(visit):
+    page = visit("measures", viewport=WINDOW)
+    rows = "1,a,2,The_old_dog ran_off again.\n1,b,2,The_young_cat fell_down again.\n"
+    upload(page, "item,condition,critical_region,sentence\n" + rows)
+    expect(page.get_by_text("a region mark?")).to_be_visible()
+    choose(page, "Region mark", "joins")
+    expect(page.get_by_text("regions divided by spaces")).to_be_visible()
+    page.get_by_role("tab", name="Conditions").click()
+    expect(page.get_by_text("Critical words: ran off fell down")).to_be_visible()

@@ -10,19 +10,21 @@ from typing import Any, NamedTuple
 
 from incparse.errors import InputError
 from incparse.inputs.decoding import Decoded
+from incparse.tables.cells import identifier, without_thousands
+from incparse.tables.column_names import any_of
 from incparse.tables.delimited import first_lines, lines_of, separator_of_header
 from incparse.tables.layout import TableFormat
 from incparse.tables.reader import table_from_text
-from incparse.tables.table import Row, Table
+from incparse.tables.table import Table
 from incparse.text.tokens import check_length
 
 MOST_CANDIDATES = 200
-_NUMBER = r"[-+−]?(?:\d+(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
+_NUMBER = r"[-+−]?(?>\d{1,3}(?:,\d{3})+\.\d+|\d+(?:[.,]\d+)?|\.\d+)(?:[eE][-+]?\d+)?"
 _SCORED_LINES = [
     # A score, a tab and the text.
     re.compile(rf"(?P<score>{_NUMBER}) *\t\s*(?P<text>.*)"),
     # Without a tab, a score must be negative, decimal or 0: the 3 of "3 dogs ran" is a word.
-    re.compile(rf"(?=[-−]|\d*\.\d|0\s)(?P<score>{_NUMBER})(?:[,;]?\s+|[,;]|$)(?P<text>.*)"),
+    re.compile(rf"(?=[-−]|\d*\.\d|0\s)(?P<score>{_NUMBER})(?:[,;]?\s+|[,;]|$)(?P<text>[^\t]*)"),
     # The text, a tab and a score.
     re.compile(rf"(?P<text>[^\t]*)\t\s*(?P<score>{_NUMBER})"),
 ]
@@ -43,7 +45,7 @@ def lists_from_lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
     """
     text = "".join(lines)
     if table := _table(text):
-        return ((rows[0].line, _as_lines(table, rows)) for rows in _lists_of_table(table))
+        return _lists_of_table(table, text.split("\n"))
     blocks = _blocks(lines_of(text))
     first = list(islice(blocks, 2))
     if len(first) == 2 and _is_title(first[0][1], first[1][1]):
@@ -61,40 +63,49 @@ def _has_scores(block: str) -> bool:
 
 
 def _table(text: str) -> Table | None:
-    """None unless a header names a column of texts."""
-    separator = not _is_json(text) and separator_of_header(first_lines(text), _TEXT, "\t,;")
+    """None unless a header names two of the columns: the texts, their scores and the lists' ids."""
+    names = any_of(_TEXT, _SCORE)
+    separator = "" if _is_json(text) else separator_of_header(first_lines(text), names, "\t,;")
     if not separator:
         return None
     table = table_from_text(
-        Decoded(text, "utf-8"), "The list", _TEXT, TableFormat(separator=separator)
+        Decoded(text, "utf-8"), "The list", names, TableFormat(separator=separator)
     )
-    return table if table.find(_TEXT) and (table.find(_SCORE) or table.find(_LIST_ID)) else None
+    return table if sum(bool(table.find(name)) for name in (_TEXT, _SCORE, _LIST_ID)) > 1 else None
 
 
-def _lists_of_table(table: Table) -> Iterable[list[Row]]:
-    """Rows that share an id are a list. Without ids, a blank row ends one."""
-    lists = defaultdict(list)
+def _lists_of_table(table: Table, lines: list[str]) -> Iterator[tuple[int, str]]:
+    """Each list as a table of its own, with the header.
+
+    Rows with the same id are a list. Without ids, a blank row ends one.
+    """
     ids = [at for at in table.find(_LIST_ID) if len(set(table.values(at))) < len(table.sample)]
-    list_id: object = None
-    last = Row(0, ())
+    lists: dict[str, list[int]] = defaultdict(list)  # the numbers of each list's lines
+    list_id, next_line = "", 0
     for row in table.rows():
         if ids:
-            list_id = row.cells[ids[0]].strip() or list_id
-        elif row.line > last.line + 1 + "".join(last.cells).count("\n"):
-            list_id = row.line
-        lists[list_id].append(last := row)
-    return lists.values()
+            list_id = identifier(row.cells[ids[0]]) or list_id
+        elif row.line > next_line:
+            list_id = str(row.line)
+        next_line = row.line + 1 + "".join(row.cells).count("\n")
+        lists[list_id] += range(row.line, next_line)
+    for numbers in lists.values():
+        header = lines[: table.sample[0].line - 1]
+        yield numbers[0], "\n".join([*header, *(lines[number - 1] for number in numbers)])
 
 
-def _as_lines(table: Table, rows: Iterable[Row]) -> str:
-    """Each row as its score, a tab and its text."""
-    text, scores, lines = table.find(_TEXT)[0], table.find(_SCORE), []
-    for row in rows:
-        if row.problem:
-            raise InputError(f"Line {row.line} cannot be read: {row.problem}.")
-        score = row.cells[scores[0]].strip() if scores else "0"
-        lines.append(f"{score}\t{' '.join(row.cells[text].split())}\n")
-    return "".join(lines)
+def _from_table(table: Table) -> list[Offer]:
+    if not (texts := table.find(_TEXT)):
+        raise InputError("The table has no column called text, hypothesis or candidate.")
+    scores, offers = table.find(_SCORE), []
+    for row in islice(table.rows(), MOST_CANDIDATES + 1):
+        text = " ".join(row.cells[texts[0]].split())
+        score = without_thousands(row.cells[scores[0]]) if scores else "0"
+        if row.problem or not re.fullmatch(_NUMBER, score):
+            cause = row.problem or f"its score, “{score}”, is not a number"
+            raise InputError(f"“{text[:60]}” cannot be read: {cause}.")
+        offers.append(Offer(text, _number(score)))
+    return offers
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -113,8 +124,11 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
 
 
 def offers_from_text(text: str) -> list[Offer]:
-    """One candidate a line, each with a score or none with one; or a JSON object."""
-    offers = _from_json(text) if _is_json(text) else _from_lines(text)
+    """One candidate a line, each with a score or none with one; or a table; or a JSON object."""
+    if table := _table(text):
+        offers = _from_table(table)
+    else:
+        offers = _from_json(text) if _is_json(text) else _from_lines(text)
     if not offers:
         raise InputError("There are no candidates. Give one on each line.")
     if len(offers) > MOST_CANDIDATES:
@@ -136,8 +150,6 @@ def _is_json(text: str) -> bool:
 def _from_lines(text: str) -> list[Offer]:
     if re.match(r'\s*(?:[\[{]\s*\n|\[\s*(?:\{\s*)?")', text):
         raise InputError("Write JSON as one object a line, each with one list of candidates.")
-    if table := _table(text):
-        text = _as_lines(table, table.rows())
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     matches = [_scored(line) for line in lines]
     if all(matches):
@@ -163,7 +175,7 @@ def _unquoted(line: str) -> str:
 
 
 def _number(typed: str) -> float:
-    return float(typed.replace("−", "-").replace(",", "."))
+    return float(without_thousands(typed).replace(",", "."))
 
 
 def _from_json(text: str) -> list[Offer]:

@@ -135,6 +135,8 @@ def _show_means(values: pd.DataFrame, measure: str, axis: str) -> None:
     intervals = base.mark_rule().encode(y="low:Q", y2="high:Q")
     st.altair_chart(line + intervals, height=360)
     meaning = f"{MEASURES[measure].meaning}. " if measure in MEASURES else ""
+    if "region" in axis.lower():
+        meaning += "The values of a region's words are combined. "
     st.caption(f"{meaning}Means over items, with 95% intervals.")
 
 

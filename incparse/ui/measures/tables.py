@@ -25,9 +25,9 @@ def show_warnings(results: Results) -> None:
     for note in results.notes:
         st.info(plain(note[0].upper() + note[1:] + "."))
     problems = [(each.stimulus, each.stimulus.problem) for each in results.sentences]
-    _warn("were not measured, and keep their rows", problems)
+    _warn("could not be measured", problems)
     doubts = [(each.stimulus, each.doubt) for each in results.sentences]
-    _warn("were measured as they stand, but need a check", doubts)
+    _warn("may not be English as readers saw it", doubts)
     if "beam_sensitive" in results.ours:
         st.info(
             f"At beam {results.request.check_beam}, {results.ours['beam_sensitive'].sum():,} of "
