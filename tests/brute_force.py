@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from incparse.grammar.steps import EMPTY, END, ConnectionPath, Step, extend, steps_from_tree
+from incparse.grammar.steps import EMPTY, END_TAG, ConnectionPath, Step, extend, steps_from_tree
 from incparse.grammar.universe import NONE
 from incparse.models.scorer import Attachments, Prediction
 
@@ -37,7 +37,7 @@ def all_parses(scorer, words):
             tags = sum(weight(tree, tag) for tag in forests if forests[tag])
             for tag, candidates in forests.items():
                 total = sum(weight(extend(tree, step, word)) for step in candidates)
-                for step in candidates if (tag == END) == (not word) else []:
+                for step in candidates if (tag == END_TAG) == (not word) else []:
                     after = extend(tree, step, word)
                     chance = weight(tree, tag) / tags * weight(after) / total
                     chance *= word_probability(word, tag)
@@ -51,8 +51,8 @@ def weight(*things):
 
 
 def word_probability(word, tag):
-    if tag == END or not word:
-        return float(tag == END and not word)
+    if tag == END_TAG or not word:
+        return float(tag == END_TAG and not word)
     return weight(word, tag) / 3
 
 

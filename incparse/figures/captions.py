@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from incparse.figures.glossary import name_with_article
 from incparse.grammar.steps import (
     EMPTY,
-    END,
+    END_TAG,
     START,
     ConnectionPath,
     Grammar,
@@ -78,7 +78,7 @@ def step_named(before: Tree, step: Step) -> str:
 
 def _new_nodes(path: ConnectionPath) -> str:
     chains = [f"{' › '.join(path.wrap[::-1])} above"] if path.wrap else []
-    if path.foot != END:
+    if path.foot != END_TAG:
         foot = path.foot if any(map(str.isalpha, path.foot)) else quoted(path.foot)
         chains.append(" › ".join([*path.descent, foot]))
     return " and ".join(chains) or "nothing"
@@ -148,7 +148,7 @@ def _contrast(
 def _statements(word: str, tree: Tree, step: Step) -> Iterator[str]:
     """Statements about the step that made this tree, from the simplest to the most detailed."""
     path = step.path
-    if path.foot == END:
+    if path.foot == END_TAG:
         yield f"the whole is {name_with_article(tree.label)}"
         yield f"the whole is {' over '.join([*path.wrap[::-1], path.anchor])}"
         return

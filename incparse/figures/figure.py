@@ -15,7 +15,7 @@ from incparse.figures.svg import svg_from_drawing
 from incparse.figures.tikz import tikz_from_drawing
 from incparse.grammar.steps import (
     EMPTY,
-    END,
+    END_TAG,
     START,
     ConnectionPath,
     Grammar,
@@ -82,7 +82,7 @@ def step_figure(tree: Tree, step: Step) -> Figure:
     while (parent := nodes[frontier[-1]].parent) is not None:
         frontier.append(parent)
     frontier.reverse()
-    if path.foot != END:
+    if path.foot != END_TAG:
         for depth, place in enumerate(frontier):
             nodes[place].role = Role.FRONTIER if depth < step.depth else Role.PATH
         nodes[frontier[-1]].role = Role.FOOT

@@ -11,7 +11,7 @@ import numpy as np
 
 from incparse.figures.bands import OTHER, Band, Column, columns
 from incparse.figures.captions import describe_word
-from incparse.grammar.steps import END, ConnectionPath, Step
+from incparse.grammar.steps import END_TAG, ConnectionPath, Step
 from incparse.measures.breakdown import breakdown
 from incparse.measures.principles import principled_steps
 
@@ -75,7 +75,7 @@ def verdict(trail: Trail, timeline: Timeline, name: str) -> str:
 
 def path_code(path: ConnectionPath) -> str:
     """A path as text: its wrap, descent and foot, separated by tabs. An end step has no foot."""
-    foot = "" if path.foot == END else path.foot
+    foot = "" if path.foot == END_TAG else path.foot
     return "\t".join([" ".join(path.wrap), " ".join(path.descent), foot])
 
 

@@ -8,7 +8,8 @@ from incparse.trees.tree import Label, Tree
 
 # No treebank label holds a bracket, so these two clash with none.
 START: Label = "(start)"  # the anchor of a first word
-END: Label = "(end)"  # the foot of the step that closes a sentence
+END_TAG: Label = "(end)"  # the foot of the step that closes a sentence
+END = END_TAG
 
 EMPTY = Tree(START)  # the incremental tree before the first word
 
@@ -58,7 +59,7 @@ def extend(tree: Tree, step: Step, word: str = "") -> Tree:
         tree = tree.children[-1]
     for label in path.wrap:
         tree = Tree(label, (tree,))
-    if path.foot != END:
+    if path.foot != END_TAG:
         tree = Tree(tree.label, (*tree.children, added))
     for parent in reversed(above):
         tree = Tree(parent.label, (*parent.children[:-1], tree))
@@ -98,7 +99,7 @@ def steps_from_tree(tree: Tree, grammar: Grammar) -> list[Step]:
         path = ConnectionPath(anchor, anchor_depth == 0, wrap, tuple(descent), node.label)
         steps.append(Step(anchor_depth, path))
     root, chain = _under_unary_chain(tree)
-    return [*steps, Step(0, ConnectionPath(root, True, chain, (), END))]
+    return [*steps, Step(0, ConnectionPath(root, True, chain, (), END_TAG))]
 
 
 def _is_adjunction(node: Tree) -> bool:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from incparse.grammar.steps import END, START, ConnectionPath, Grammar, steps_from_tree
+from incparse.grammar.steps import END_TAG, START, ConnectionPath, Grammar, steps_from_tree
 from incparse.trees.labels import UNKNOWN_PHRASE
 from incparse.trees.tree import Label, Tree
 
@@ -29,7 +29,7 @@ class Shapes(NamedTuple):
 class Universe:
     """Paths are numbered so that those which fit one anchor and foot are consecutive.
 
-    `labels` starts with `tags`, whose last is END, so a tag's number is its label's number.
+    `labels` starts with `tags`, whose last is END_TAG, so a tag's number is its label's number.
 
     What fits a node depends on its *site*: its label, whether it is the root, and whether it
     can only be wrapped. Paths first[site, tag] to first[site, tag] + size[site, tag] fit it.
@@ -38,7 +38,7 @@ class Universe:
 
     def __init__(self, grammar: Grammar, counts: Mapping[ConnectionPath, int]) -> None:
         self.grammar = grammar
-        self.tags = [*sorted({path.foot for path in counts} - {END}), END]
+        self.tags = [*sorted({path.foot for path in counts} - {END_TAG}), END_TAG]
         self.end = len(self.tags) - 1
         phrases = {label for path in counts for label in (path.anchor, *path.wrap, *path.descent)}
         self.labels = self.tags + sorted((phrases | {START, UNKNOWN_PHRASE}) - set(self.tags))

@@ -21,7 +21,7 @@ _LEAST_DISCOUNT = 0.1
 
 @dataclass(frozen=True)
 class Table:
-    """One length of context."""
+    """The counts for one length of context."""
 
     outcomes: int
     keys: np.ndarray  # context * outcomes + outcome, ascending
@@ -31,7 +31,7 @@ class Table:
 
     @cached_property
     def _estimates(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        """Each key's own share; the contexts; and what each has to spare."""
+        """Each key's discounted share; the distinct contexts; and each context's `spare`."""
         contexts = self.keys // self.outcomes
         starts = run_starts(contexts)
         discounted = self.counts - self.discounts[np.minimum(self.counts, 3) - 1]
@@ -48,7 +48,7 @@ class Table:
         return refined
 
     def as_arrays(self) -> dict[str, np.ndarray]:
-        """Small numbers, which compress well: each key is told by its gap from the one before."""
+        """For storing. Each key becomes its gap from the one before, which compresses well."""
         contexts, outcomes = np.divmod(self.keys, self.outcomes)
         starts = run_starts(contexts)
         gaps = np.diff(outcomes, prepend=0)
@@ -74,10 +74,11 @@ def table_from_arrays(outcomes: int, arrays: Arrays) -> Table:
 def count_tables(
     contexts: Sequence[np.ndarray], seen: np.ndarray, outcomes: int, least: Sequence[int] | None
 ) -> list[Table]:
-    """From the outcomes `seen` and their contexts: longest first, each determining the next.
+    """Count the outcomes `seen`. `contexts` gives their contexts at each length, longest first.
 
-    A shorter context counts the longer ones in which it saw an outcome. An entry with a count
-    under `least` is pruned, and hands its whole count down (Siivola et al. 2007).
+    A shorter context counts the distinct longer ones in which an outcome occurred. An entry whose
+    count is under `least` is pruned, and its whole count goes to the shorter context (Siivola et
+    al. 2007).
     """
     tables = []
     events, weights = np.arange(len(seen)), np.ones(len(seen), np.int64)
@@ -104,7 +105,7 @@ def probabilities(
 
 
 def _discounts(counts: np.ndarray) -> np.ndarray:
-    """From how many entries have the counts 1 to 4. The bounds matter only for tiny texts."""
+    """Estimated from how many entries have each count from 1 to 4. Only a tiny text is clipped."""
     often = np.maximum(np.bincount(np.minimum(counts, 5), minlength=5)[1:5], 1)
     count = np.arange(1, 4)
     discounts = count - (count + 1) * often[0] / (often[0] + 2 * often[1]) * often[1:] / often[:3]

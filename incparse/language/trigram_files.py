@@ -25,7 +25,7 @@ FORMAT_VERSION = 1
 
 @cache
 def shipped_trigram() -> Trigram:
-    """Pruned, from the text that `default` read."""
+    """The pruned trigram of the text that `default` was trained on."""
     return load_trigram(home() / "assets" / "trigram.safetensors.xz")
 
 

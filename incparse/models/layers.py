@@ -68,7 +68,7 @@ def normalised(values: Tensor) -> Tensor:
     return nn.functional.layer_norm(values, values.shape[-1:])
 
 
-def silent(layer: Linear) -> Linear:
+def zeroed(layer: Linear) -> Linear:
     """Set the layer's weights to zero, so that it has no effect until it is trained."""
     for parameter in layer.parameters():
         nn.init.zeros_(parameter)

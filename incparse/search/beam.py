@@ -12,17 +12,17 @@ from incparse.grammar.frontiers import Forests, Frontiers, Moves
 from incparse.grammar.steps import ConnectionPath, Step, tree_from_steps
 from incparse.grammar.universe import NONE, Shapes, Universe, is_wrap_only, label_of
 from incparse.jobs.batching import alike_batches
-from incparse.models.constraints import Constraints as Constraints
+from incparse.models.constraints import Constraints
 from incparse.models.parses import Parse as Parse
 from incparse.models.scorer import Attachments, Prediction, Scorer, States
 from incparse.progress import report_progress
 from incparse.search import pruning
 from incparse.search.expectation import FALLBACK_COST, Expectation, expect
 from incparse.text.tokenized import Sentence
-from incparse.trees.cleaning import UNKNOWN_PHRASE
+from incparse.trees.labels import UNKNOWN_PHRASE
 
 _BATCH_TOKENS = 16_000
-_BATCH_SENTENCES = 100  # with more, large arrays of ever new sizes fragment the heap
+_BATCH_SENTENCES = 100  # larger batches fragment the heap, as their arrays vary in size
 BATCH_TREES = 1_000  # over all the beams of a batch; more would not fit the processor's cache
 
 
@@ -36,7 +36,7 @@ class Beams(NamedTuple):
 
 
 class Candidates(NamedTuple):
-    """Trees one step on from those of a beam."""
+    """Trees that extend those of a beam by one step."""
 
     sentence: np.ndarray
     score: np.ndarray
@@ -92,7 +92,7 @@ def advance(beams: Beams, width: float, constraints: Constraints) -> Round:
     tree, tag = forests.tree[forests.forest], forests.tag[forests.forest]
     score = pair_scores[tree, tag] + attachments.anchors
     anchors = Candidates(beams.sentence[tree], score, tree, tag, forests.depth, forests.first)
-    last_path = forests.first + forests.size - 1  # it wraps if any path at its anchor does
+    last_path = forests.first + forests.size - 1  # if any path at an anchor wraps, its last does
     _forbid(anchors._replace(path=last_path), frontiers, constraints)
     chosen = pruning.shortlist(anchors.sentence, anchors.score, width)
 
@@ -103,8 +103,8 @@ def advance(beams: Beams, width: float, constraints: Constraints) -> Round:
         _forbid(every, frontiers, constraints)
     near = pruning.finalists(anchors.sentence[chosen[anchor]], score, width)
     scored = anchors.take(chosen[anchor[near]])._replace(score=score[near], path=path[near])
-    outlooks = pruning.outlooks(frontiers, scored.tree, scored.depth, scored.path)
-    kept = scored.take(pruning.survivors(scored.sentence, scored.score, outlooks, width))
+    hashes = pruning.frontier_hashes(frontiers, scored.tree, scored.depth, scored.path)
+    kept = scored.take(pruning.survivors(scored.sentence, scored.score, hashes, width))
 
     kept, fallbacks = _with_fallbacks(kept, beams, expectation)
     after = _grow(beams, kept, fallbacks)
@@ -161,7 +161,7 @@ def step_of(universe: Universe, kept: Candidates, fallbacks: dict[int, Step], pl
 
 
 def _forbid(candidates: Candidates, frontiers: Frontiers, constraints: Constraints) -> None:
-    """Give -inf to the candidates that would break a phrase. The end breaks none."""
+    """Give -inf to the candidates that would break a phrase. An end step breaks no phrase."""
     universe = frontiers.universe
     for sentence, constraint in constraints.items():
         if constraint.phrases:
@@ -194,7 +194,7 @@ def _with_fallbacks(
 
 
 def _fallback_step(frontiers: Frontiers, tree: int, tag: int) -> Step:
-    """Hang the tag from the lowest phrase that can take a child, which closes the fewest."""
+    """Hang the tag from the lowest phrase that can take a child, so as to close few phrases."""
     universe, sites = frontiers.universe, frontiers.sites[tree]
     hosts = np.flatnonzero((sites != NONE) & ~is_wrap_only(sites))
     ends = tag == universe.end

@@ -8,7 +8,7 @@ from incparse.grammar.frontiers import Frontiers
 from incparse.models.constraints import Constraints
 from incparse.models.scorer import Prediction
 
-BITS = 1 / float(np.log(2))  # in one nat
+BITS = 1 / float(np.log(2))  # bits in one nat
 FALLBACK_COST = 30 * float(np.log(2))  # 30 bits, in nats
 
 
@@ -47,7 +47,7 @@ def expect(
 
 
 def log_sum(values: np.ndarray, axis: int | None = None) -> np.ndarray:
-    """log(sum(exp(values))). SciPy's would add half a second to every start."""
+    """log(sum(exp(values))). Importing SciPy for this would add half a second to every start."""
     top = np.nan_to_num(values.max(axis=axis, keepdims=True, initial=-np.inf), neginf=0)
     with np.errstate(divide="ignore"):
         return np.asarray(np.log(np.exp(values - top).sum(axis=axis)) + top.squeeze(axis))

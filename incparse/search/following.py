@@ -1,4 +1,4 @@
-"""Score given derivations, whatever a beam would have made of them."""
+"""Score given derivations, whether or not a beam would keep them."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -7,7 +7,7 @@ import numpy as np
 import torch
 
 from incparse.grammar.frontiers import Moves
-from incparse.grammar.steps import END, Step
+from incparse.grammar.steps import END_TAG, Step
 from incparse.models.constraints import Constraints
 from incparse.models.scorer import Prediction, Scorer
 from incparse.progress import report_progress
@@ -22,8 +22,8 @@ from incparse.trees.tree import Label
 class Followed(NamedTuple):
     """One step of a given derivation.
 
-    Each of a tag that the model rules out and a path outside the forest costs what a fallback
-    step does. Until the first of those, `log_probability` is what search would give the tree.
+    A tag that the model rules out costs as much as a fallback step, and so does a path outside
+    the forest. Until either happens, `log_probability` is what search would give the tree.
     """
 
     step: Step
@@ -84,7 +84,7 @@ def options(scorer: Scorer, sentence: Sentence, steps: Sequence[Step]) -> list[O
     prediction, expectation = _expect(beams, {})
     at_end = len(steps) == len(sentence.tokens)
     legal = np.flatnonzero(beams.frontiers.legal_tags()[0])
-    tags = np.array([tag for tag in legal if (universe.tags[tag] == END) == at_end], int)
+    tags = np.array([tag for tag in legal if (universe.tags[tag] == END_TAG) == at_end], int)
     forests = beams.frontiers.forests(np.zeros_like(tags), tags)
     scored = score_forests(universe, forests, prediction.attach(forests), np.ones(len(tags), bool))
     weights = np.exp(expectation.joint[0, tags] - expectation.joint[0].max(initial=-1e30))

@@ -1,4 +1,4 @@
-"""Which candidates deserve a place. Every choice is made within one sentence.
+"""Which candidates stay in the beam. Every choice is made within one sentence.
 
 A width of math.inf prunes nothing.
 """
@@ -12,14 +12,14 @@ from incparse.grammar.ragged import places_in_runs, run_starts, spread
 from incparse.grammar.universe import NONE
 
 SHORTLIST = 2  # tags and anchors are kept for this many times the width
-FINALISTS = 5  # likewise candidates, before variants are marked down
+FINALISTS = 5  # and candidates for this many times, before variants are penalised
 VARIANT_PENALTY = 3.0  # nats, times log(1 + the number of better variants)
-_SENTENCE_GAP = 256.0  # more than any margin
-_MIXERS = np.array([0x5851F42D4C957F2D, 0x14057B7EF767814F, 0x2545F4914F6CDD1D])
+_SENTENCE_GAP = 256.0  # more than any margin, so that one sort key can hold sentence and score
+_HASH_FACTORS = np.array([0x5851F42D4C957F2D, 0x14057B7EF767814F, 0x2545F4914F6CDD1D])
 
 
 def margin(width: float) -> float:
-    """How many nats behind the best a tree may fall, so that easy words use few places."""
+    """How many nats a tree may fall behind the best. So after an easy word the beam is small."""
     return 2 + 3.5 * math.log(width + 0.5)
 
 
@@ -34,28 +34,31 @@ def finalists(sentence: np.ndarray, score: np.ndarray, width: float) -> np.ndarr
 
 
 def survivors(
-    sentence: np.ndarray, score: np.ndarray, outlooks: np.ndarray, width: float
+    sentence: np.ndarray, score: np.ndarray, frontier_hashes: np.ndarray, width: float
 ) -> np.ndarray:
     """The next beam, by sentence and then best first.
 
-    Trees with one outlook differ only in finished subtrees, so later words can hardly change
-    their order. All but the best of such variants give way to trees that offer something else.
+    Trees with the same frontier are *variants*: they differ only in finished subtrees, so later
+    words can hardly change their order. All but the best of them are penalised here, which
+    leaves places for trees with other frontiers.
     """
-    order = np.lexsort((-score, outlooks, sentence))
+    order = np.lexsort((-score, frontier_hashes, sentence))
     better_variants = np.empty(len(score))
-    better_variants[order] = places_in_runs(outlooks[order] + sentence[order])
+    better_variants[order] = places_in_runs(frontier_hashes[order] + sentence[order])
     kept = _best(sentence, score - VARIANT_PENALTY * np.log1p(better_variants), width, width)
     return kept[np.lexsort((-score[kept], sentence[kept]))]
 
 
-def outlooks(
+def frontier_hashes(
     frontiers: Frontiers, tree: np.ndarray, depth: np.ndarray, path: np.ndarray
 ) -> np.ndarray:
     """A hash of each candidate's frontier: its labels, and the word where each node starts."""
     sites = frontiers.sites
-    nodes = (sites * _MIXERS[0] + frontiers.starts) * _MIXERS[1] + np.arange(sites.shape[1])
-    nodes = np.where(sites == NONE, 0, (nodes ^ (nodes >> 29)) * _MIXERS[2])
-    hashes: np.ndarray = nodes.cumsum(axis=1)[tree, depth] + path * _MIXERS[0]
+    nodes = (sites * _HASH_FACTORS[0] + frontiers.starts) * _HASH_FACTORS[1] + np.arange(
+        sites.shape[1]
+    )
+    nodes = np.where(sites == NONE, 0, (nodes ^ (nodes >> 29)) * _HASH_FACTORS[2])
+    hashes: np.ndarray = nodes.cumsum(axis=1)[tree, depth] + path * _HASH_FACTORS[0]
     return hashes
 
 

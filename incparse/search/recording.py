@@ -19,7 +19,7 @@ from incparse.search.expectation import BITS, log_sum
 from incparse.search.timeline import Forest, Hypothesis, Moment, Timeline
 from incparse.text.tokenized import Sentence
 
-_PRUNED_KEPT = 500
+_PRUNED_KEPT = 500  # how many scores of pruned candidates a Moment records
 
 
 @torch.inference_mode()
@@ -82,7 +82,7 @@ def _rows(sentences: np.ndarray, number: int) -> slice:
 def _forests_of_kept(latest: Round, universe: Universe) -> list[Forest]:
     forests, kept, tags = latest.forests, latest.kept, len(universe.tags)
     owners = np.searchsorted(forests.tree * tags + forests.tag, kept.tree * tags + kept.tag)
-    owners[list(latest.fallbacks)] = len(forests.tree)
+    owners[list(latest.fallbacks)] = len(forests.tree)  # an extra forest, which stays empty
     wanted = np.zeros(len(forests.tree) + 1, bool)
     wanted[owners] = True
     scored = score_forests(universe, forests, latest.attachments, wanted)

@@ -73,7 +73,7 @@ class Hypothesis:
     log_probability: float = field(repr=False)  # the sum over its steps
     parent: int = field(repr=False)  # its place in the previous beam; 0 at the first token
     step: Step = field(repr=False)
-    forest: Forest = field(repr=False)  # the step's rivals; empty for a fallback step
+    forest: Forest = field(repr=False)  # all candidates for the step; empty for a fallback step
 
     @property
     def tree(self) -> nltk.Tree:
@@ -121,7 +121,7 @@ class Timeline:
 
     @property
     def tags(self) -> list[Label]:
-        """The columns of each moment's arrays. The last is END."""
+        """The columns of each moment's arrays. The last is END_TAG."""
         return self.universe.tags
 
     @property

@@ -1,4 +1,4 @@
-"""Two settings of one search."""
+"""Beam widths: the two defaults, and the limit."""
 
 from incparse.errors import InputError
 

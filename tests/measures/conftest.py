@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 import pytest
 
-from incparse.grammar.steps import EMPTY, END, ConnectionPath, Grammar, Step, extend
+from incparse.grammar.steps import EMPTY, END_TAG, ConnectionPath, Grammar, Step, extend
 from incparse.grammar.universe import NONE, universe_from_trees
 from incparse.models.scorer import Attachments, Prediction
 from incparse.search.recording import record
@@ -40,8 +40,8 @@ class ToyModel:
         return distribution(str(tree), len(self.universe.tags))
 
     def word_probability(self, word, tag, tree):
-        if tag == END or not word:
-            return float(tag == END and not word)
+        if tag == END_TAG or not word:
+            return float(tag == END_TAG and not word)
         index = VOCABULARY.index(word) if self.knows(word) else -1
         return distribution(f"{tree} {tag}", len(VOCABULARY))[index]
 

@@ -6,7 +6,7 @@ from itertools import product
 
 import pytest
 
-from incparse.grammar.steps import EMPTY, END, Step, extend
+from incparse.grammar.steps import EMPTY, END_TAG, Step, extend
 from incparse.measures.columns import token_measures
 from incparse.measures.depths import depths
 from incparse.measures.readings import Readings
@@ -132,7 +132,7 @@ def test_measures_equal_their_definitions_with_an_unbounded_beam(toy, text):
 def test_the_sentences_above_include_a_reanalysis(toy):
     values = [each for text in SENTENCES for *_, each in enumerated(toy, text.split())]
     assert {each["reanalysis"] for each in values} == {0, 1}
-    assert forest(toy, tree_from_string("(S (NP (NN a)) (VP (VBD b)))"), END)
+    assert forest(toy, tree_from_string("(S (NP (NN a)) (VP (VBD b)))"), END_TAG)
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from incparse.grammar.ragged import ranges
 from incparse.models.encoders.protocol import END, Branches, WordEncoder
-from incparse.models.layers import Linear, index_on, rows_of, silent
+from incparse.models.layers import Linear, index_on, rows_of, zeroed
 from incparse.text.tokenized import Sentence
 from incparse.text.tokens import tokenize
 
@@ -53,7 +53,7 @@ class LstmEncoder(nn.Module):
                 nn.Dropout(dropout),
                 Linear(pretrained.width, hidden),
                 nn.GELU(),
-                silent(Linear(hidden, inputs + hidden)),
+                zeroed(Linear(hidden, inputs + hidden)),
             )
 
     def encode(self, sentences: Sequence[Sentence], earlier: Sequence[str] = ()) -> Tensor:

@@ -61,7 +61,9 @@ def revision_of(name: str, revision: str = "") -> str:
 
 
 def check_layers(name: str, revision: str, setting: str, layers: int) -> None:
-    """Refuse a setting that asks for more layers than the pretrained model has, or for none."""
+    """Refuse the settings of a new model if they ask for layers or a revision that is not there."""
+    if revision and Path(name).is_dir():
+        raise InputError(f"{name} is a local folder, so it has no revision {revision}.")
     configs, commit = _transformers(name).AutoConfig, revision_of(name, revision) or None
     available = _from_cache_or_hub(
         name,
@@ -89,7 +91,8 @@ def _from_cache_or_hub(name: str, load: Callable[[bool], Result]) -> Result:
             raise InputError(f"Could not open the pretrained model in {name}: {cause}") from error
         raise InputError(
             f"Could not download {name} from Hugging Face. It is needed once: connect to the "
-            "internet and try again, or choose the model default, which works offline."
+            "internet and try again, or choose the model default, which works offline. If you "
+            "chose this pretrained model yourself, check its name and its revision."
         ) from error
 
 

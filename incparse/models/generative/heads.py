@@ -10,7 +10,7 @@ from torch import Tensor, nn
 from incparse.grammar.frontiers import Forests
 from incparse.grammar.universe import NONE, Universe
 from incparse.models.generative.prefixes import Prefixes
-from incparse.models.layers import Linear, index_on, rows_of, silent, summed_rows, table
+from incparse.models.layers import Linear, index_on, rows_of, summed_rows, table, zeroed
 
 _SPAN_EDGES = np.array([1, 2, 3, 4, 6, 9, 14, 22])  # the borders of the buckets of node lengths
 
@@ -48,7 +48,7 @@ class Predictor(nn.Module):
 
     def __init__(self, tags: int, width: int) -> None:
         super().__init__()
-        self.place = silent(Linear(width, 2))
+        self.place = zeroed(Linear(width, 2))
         self.mix = Linear(2 * width, width)
         self.tag = Linear(width, tags)
 
@@ -77,7 +77,7 @@ class Attacher(nn.Module):
         self.end = universe.end
         self.tag, self.span = table(len(universe.tags), width), table(len(_SPAN_EDGES) + 1, width)
         self.context = Linear(width, width, bias=False)
-        self.place = silent(Linear(width, 2))
+        self.place = zeroed(Linear(width, 2))
         self.query = nn.Sequential(Linear(width, width), nn.ReLU(), Linear(width, path_width))
         self._shape_of_path, self._parts_of_shape = _parts(universe)
         self.parts = table(self._parts_of_shape.max() + 1, path_width, scale=0.02)

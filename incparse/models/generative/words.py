@@ -21,7 +21,7 @@ from torch import Tensor, nn
 from incparse.grammar.ragged import places_in_runs
 from incparse.models.generative.forms import Casing, describe, impossible_casings, pattern_costs
 from incparse.models.generative.spelling import Speller
-from incparse.models.layers import Linear, array, index_on, rows_of, silent, table
+from incparse.models.layers import Linear, array, index_on, rows_of, table, zeroed
 
 UNKNOWN = 0
 BLOCK = 128  # forms in a shared class
@@ -54,7 +54,7 @@ class WordModel(nn.Module):
         self.numbers = {form: number for number, form in enumerate(forms)}
         self.singles = singles_among(len(forms))
         self.embedding = table(len(forms), width)  # also the input of the word encoder
-        self.class_scores = silent(
+        self.class_scores = zeroed(
             Linear(context, self.singles + (len(forms) - self.singles) // BLOCK)
         )
         self.casing_of_form = Linear(width, CASING_WIDTH)

@@ -10,7 +10,7 @@ from incparse.evaluation.records import read_coverage, records_folder
 from incparse.evaluation.tables import csv_from_table
 from incparse.figures.figure import path_figure, side_by_side
 from incparse.figures.glossary import explanation, glossary
-from incparse.grammar.steps import END, START, ConnectionPath
+from incparse.grammar.steps import END_TAG, START, ConnectionPath
 from incparse.locations import shipped_models
 from incparse.models.folder import read_universe
 from incparse.ui.serving.turns import on_request
@@ -24,7 +24,7 @@ GRAMMARS = {
     "adjunction": "the outer NP of “the man with binoculars” appears only at “with”, by wrapping "
     "the inner one",
 }
-_SPECIAL = {START: "the start of the sentence", END: "the end of the sentence"}
+_SPECIAL = {START: "the start of the sentence", END_TAG: "the end of the sentence"}
 
 
 @st.cache_resource(show_spinner=False)
@@ -77,7 +77,7 @@ def show_paths(found: pd.DataFrame, paths: pd.DataFrame) -> None:
     for *fields, count in shown.itertuples(index=False):
         path = ConnectionPath(*fields)
         place = "first word" if path.anchor == START else "at root" if path.at_root else ""
-        notes = [f"{count:,}×", "end" if path.foot == END else place]
+        notes = [f"{count:,}×", "end" if path.foot == END_TAG else place]
         panels.append((" ".join(notes).strip(), path_figure(path)))
     show_figure(side_by_side(panels))
 

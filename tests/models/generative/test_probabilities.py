@@ -9,7 +9,7 @@ import pytest
 import torch
 from hypothesis import given, settings
 
-from incparse.grammar.steps import END, Grammar, Step, steps_from_tree
+from incparse.grammar.steps import END_TAG, Grammar, Step, steps_from_tree
 from incparse.models.generative.derivations import derivation_from_steps, score_derivations
 from incparse.models.generative.spelling import Speller
 from incparse.search.following import follow, options
@@ -119,7 +119,7 @@ def test_the_probability_of_a_prefix_equals_the_sum_over_all_its_trees(random_ne
             for steps in derivations
             for option in options(network, sentence, steps)
             for depth, path in zip(option.forest.depths, option.forest.paths, strict=True)
-            if option.probability and option.tag != END
+            if option.probability and option.tag != END_TAG
         ]
         followed = follow(network, [sentence] * len(derivations), derivations)
         total = sum(math.exp(each[-1].log_probability) for each in followed)
