@@ -124,8 +124,7 @@ class Parser(BaseParser):
     def measure(self, sentences: Source, beam: int = WIDE, **options: Any) -> pd.DataFrame:
         """One row a word, for a sentence, sentences, a DataFrame of stimuli or a file's Path.
 
-        The options are those of `incparse measure`: columns, word_column, group_by, sheet,
-        running_text, by, spillover, spillover_columns, next_word_entropy and check_beam.
+        The options are those of `incparse measure`, such as columns, word_column and spillover.
         """
         from incparse.measures.frame import measure_frame
 
@@ -182,7 +181,7 @@ class Parser(BaseParser):
         count: int = CANDIDATES,
         constraints: Constraints | None = None,
     ) -> list[list[Parse]]:
-        """The k-best lists before any reranking."""
+        """The k-best lists before any reranking. Every parse in them obeys its constraint."""
         width, constraints = checked_width(beam), constraints or {}
         self._check_constraints(sentences, constraints)
         if Ability.STEPS in self._kind.abilities:

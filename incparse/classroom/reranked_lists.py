@@ -99,7 +99,7 @@ def difference(tree: Tree, other: Tree) -> str:
     return f"same reading, without {named(lacking)}" if lacking else "same phrases, in other order"
 
 
-def what_hindsight_buys(timeline: Timeline, scorer: Scorer, hindsight: Tree) -> str:
+def compare_with_hindsight(timeline: Timeline, scorer: Scorer, hindsight: Tree) -> str:
     """Say what the incremental parser did with the reading that the chart parser chose."""
     trail = trail_of(hindsight, timeline, scorer)
     if contrast := contrast_of_trees(timeline.best.root, hindsight):
@@ -111,7 +111,7 @@ def what_hindsight_buys(timeline: Timeline, scorer: Scorer, hindsight: Tree) -> 
     same = "same tree" if timeline.best.root == hindsight else "same reading, in other labels"
     behind = [position for position, each in enumerate(trail.standings[:-1]) if each.rank > 1]
     if not behind:
-        return f"Both end with the {same}. It led at every word, so hindsight buys nothing here."
+        return f"Both end with the {same}. It led at every word, so hindsight does not help here."
     return (
         f"Both end with the {same}. The incremental parser preferred another reading at "
         f"{describe_word(timeline.words, behind[0])}, and kept to this one from "

@@ -7,9 +7,9 @@ import streamlit as st
 
 from incparse.classroom.reranked_lists import (
     Reranking,
+    compare_with_hindsight,
     difference,
     reranking_of,
-    what_hindsight_buys,
 )
 from incparse.figures.captions import share
 from incparse.locations import RERANKED, shipped_parsers
@@ -33,7 +33,7 @@ def show_hindsight(sentence: Sentence, model: str, beam: int) -> None:
     timeline, chart = read(sentence, model, beam), _reranking(sentence, sentence.text, CHART_PARSER)
     scorer = load_parser(model).scorer
     with turn():
-        story = what_hindsight_buys(timeline, scorer, chart.winner)
+        story = compare_with_hindsight(timeline, scorer, chart.winner)
     link = read_link(sentence.text, model=model, beam=beam, follow=str(chart.winner))
     st.markdown(f"{plain(story)} [Follow the hindsight parse word by word]({link})")
     if chart.parses[0].fallback:

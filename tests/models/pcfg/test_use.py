@@ -9,7 +9,7 @@ import sys
 import pytest
 
 import incparse
-from incparse.classroom.reranked_lists import difference, what_hindsight_buys
+from incparse.classroom.reranked_lists import compare_with_hindsight, difference
 from incparse.evaluation.parseval import tally, total
 from incparse.locations import home
 from incparse.models.constraints import given_tags
@@ -165,13 +165,13 @@ def test_a_damaged_file_is_named_as_such(pcfg, tmp_path, name):
 def test_the_view_tells_a_lost_reading_from_one_that_led_throughout():
     parser = incparse.load()
     easy = parser.read("The dog barked.")
-    assert "buys nothing" in what_hindsight_buys(easy, parser.scorer, tree_from_string(BARKED))
+    assert "does not help" in compare_with_hindsight(easy, parser.scorer, tree_from_string(BARKED))
     reduced = tree_from_string(
         "(S (NP (NP (DT The) (NN horse)) (VP (VBN raced) (PP (IN past) (NP (DT the) (NN barn))))) "
         "(VP (VBD fell)) (. .))"
     )
     greedy = parser.read("The horse raced past the barn fell.", beam=1)
-    story = what_hindsight_buys(greedy, parser.scorer, reduced)
+    story = compare_with_hindsight(greedy, parser.scorer, reduced)
     assert story.startswith("They disagree") and "loses the hindsight reading at “raced”" in story
     proper = tree_from_string(BARKED.replace("NN", "NNP"))
     assert difference(proper, tree_from_string(BARKED)) == "same reading, with NNP “dog”"
