@@ -14,6 +14,7 @@ from incparse.measures.request import SENSITIVE_BITS, Request, Unit
 from incparse.models.protocols import BaseParser
 from incparse.search.timeline import Timeline
 from incparse.tables.stimulus import Stimulus
+from incparse.text.foreign import foreign_language
 from incparse.text.tokenized import Sentence, sentence_from_text
 from incparse.text.tokens import Token, plain_form
 
@@ -142,11 +143,13 @@ def _measured(stimulus: Spans, parsed: _Parsed, unit: Unit, checked: str) -> Mea
 
 def _doubt_about_language(parsed: _Parsed) -> str:
     pairs = zip(parsed.tokens, parsed.measures, strict=True)
-    flags = [measures["unknown"] for token, measures in pairs if token.text[0].isalpha()]
-    unknown = sum(map(bool, flags))
-    if unknown < 2 or 2 * unknown < len(flags):
-        return ""
-    return f"the model does not know {unknown} of the {len(flags)} words, and reads only English"
+    words = [(token.text, measures) for token, measures in pairs if token.text[0].isalpha()]
+    if language := foreign_language([word for word, _ in words]):
+        return f"it looks like {language}, and the model knows only English words"
+    unknown = sum(bool(measures["unknown"]) for _, measures in words)
+    if unknown > max(1, len(words) / 2):
+        return f"the model does not know {unknown} of the {len(words)} words"
+    return ""
 
 
 def _status(problem: str, doubt: str, statuses: list[str]) -> str:

@@ -27,7 +27,7 @@ def show_warnings(results: Results) -> None:
     problems = [(each.stimulus, each.stimulus.problem) for each in results.sentences]
     _warn("could not be measured", problems)
     doubts = [(each.stimulus, each.doubt) for each in results.sentences]
-    _warn("may not be English as readers saw it", doubts)
+    _warn("should be checked", doubts)
     if "beam_sensitive" in results.ours:
         st.info(
             f"At beam {results.request.check_beam}, {results.ours['beam_sensitive'].sum():,} of "
