@@ -37,10 +37,12 @@ def clean(tree: Tree, dialects: Iterable[str] = ()) -> Tree | None:
     open_quotes: set[str] = set()
 
     def clean_node(node: Tree, parts: list[list[Tree]]) -> list[Tree]:
-        children = tuple(chain.from_iterable(parts))
-        if parts and not children:
-            return []
-        nodes = [Tree(_plain_label(node.label), children, node.word)]
+        label = _plain_label(node.label)
+        if parts:
+            children = tuple(chain.from_iterable(parts))
+            nodes = [Tree(label, children)] if children else []
+        else:
+            nodes = [node if label == node.label else Tree(label, (), node.word)]
         for rewrite in rewrites:
             nodes = [new for old in nodes for new in rewrite(old)]
         if not parts:
@@ -68,6 +70,8 @@ def _is_visible(leaf: Tree) -> bool:
 
 def _plain_leaf(leaf: Tree, open_quotes: set[str]) -> Tree:
     """`open_quotes` holds the sentence's quotation marks that are not yet closed."""
+    if leaf.label.isalpha() and "\\" not in leaf.word:
+        return leaf
     tag = _BRACKET_TAGS.get(leaf.label, leaf.label)
     if tag in _STRAIGHT_QUOTE_TAGS:  # these do not say which way they face, so pair them in order
         tag = CLOSING_QUOTE if leaf.word in open_quotes else OPENING_QUOTE

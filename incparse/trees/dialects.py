@@ -39,6 +39,8 @@ def _masc(node: Tree) -> Iterable[Tree]:
         return [Tree(OPENING_BRACKET if bracket in "([{" else CLOSING_BRACKET, (), bracket)]
     if node.label in ("CODE", "SU"):
         return []
+    if node.word.isalpha() and node.word.islower() and node.label not in _MASC_TAGS:
+        return [node]  # the usual case, for speed
     word = _MASC_SPELLING.sub(lambda match: _MASC_SPELLINGS[match[0]], node.word)
     return [Tree(_MASC_TAGS.get(node.label, node.label), (), word)]
 

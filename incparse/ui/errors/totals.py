@@ -187,7 +187,8 @@ def _comparison(first: Inspection, second: Inspection) -> Selection:
     by = st.radio("By", ["genre", "length", "kind"], horizontal=True)
     rows = comparison[f"by_{by}"]
     if by != "kind":
-        rows = [{by: "all"} | {key: comparison[key] for key in list(rows[0])[1:]}, *rows]
+        overall = {by: "all"} | {key: comparison[key] for key in list(rows[0])[1:]}
+        rows = [overall, *rows] if rows != [overall] else rows
     table = table_from_rows(rows)
     wins = [name for name in table.columns if name.endswith("wins")]
     table = table[list(dict.fromkeys([*table.columns[:1], *wins, *table.columns]))]
