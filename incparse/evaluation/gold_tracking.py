@@ -12,7 +12,8 @@ import numpy as np
 from incparse.evaluation.causes import Cause, FirstError
 from incparse.grammar.steps import Step, steps_from_tree
 from incparse.grammar.universe import Universe
-from incparse.search.beam import Parse, Round, step_of
+from incparse.models.parses import Parse
+from incparse.search.beam import Round, step_of
 from incparse.search.following import Followed
 from incparse.trees.labels import UNSCORED_PUNCTUATION
 

@@ -1,6 +1,6 @@
 """Which child heads a phrase: syntactic heads, in the manner of Magerman's and Collins's tables."""
 
-from incparse.trees.labels import VERBS, is_mark
+from incparse.trees.labels import NOMINAL_PHRASES, VERBS, is_mark
 from incparse.trees.tree import Label, Tree
 
 _VERBS = " ".join(sorted(VERBS))
@@ -22,7 +22,7 @@ _RULES = {
     "QP": ">$, <CD, <NN NNS",
     "CONJP": "<CC RB IN",
     "RRC": ">VP NP ADJP PP ADVP",
-    **dict.fromkeys(["NP", "NML", "NX", "NAC", "WHNP"], _NOMINAL),
+    **dict.fromkeys(NOMINAL_PHRASES - {"QP"}, _NOMINAL),
 }
 _SEARCHES = {
     label: [(group[0] == "<", frozenset(group[1:].split())) for group in rule.split(", ")]

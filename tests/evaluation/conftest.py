@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from incparse.evaluation.cases import unparsed_run
-from incparse.grammar.steps import END, Grammar
+from incparse.grammar.steps import END_TAG, Grammar
 from incparse.grammar.universe import universe_from_trees
 from incparse.models.scorer import Attachments, Prediction
 from incparse.trees.brackets import tree_from_string
@@ -22,7 +22,9 @@ class CountingParser:
     def __init__(self, bracketed, grammar=Grammar.ADJUNCTION):
         trees = [tree_from_string(tree) for tree in bracketed]
         self.universe = universe_from_trees(trees, grammar)
-        self.seen = {("", END)} | {(tag.word, tag.label) for tree in trees for tag in tree.leaves()}
+        self.seen = {("", END_TAG)} | {
+            (tag.word, tag.label) for tree in trees for tag in tree.leaves()
+        }
         self.card = {"kind": "counting", "hash": "abc"}
         self.scorer = self
 
