@@ -225,7 +225,7 @@ class CausalPredictor(CausalEncoder):
         logits = (torch.stack([it.hidden for it in before]) * rows_of(head.weight, numbers)).sum(1)
         if head.bias is not None:
             logits += rows_of(head.bias, numbers)
-        return array(self._capped(logits)) - np.array([piece.log_total for piece in before])
+        return np.asarray(array(self._capped(logits)) - [piece.log_total for piece in before])
 
     def _read(self, pasts: Sequence[Past]) -> list[Piece]:
         pieces = super()._read(pasts)

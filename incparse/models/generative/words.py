@@ -64,7 +64,7 @@ class WordModel(nn.Module):
         self.spelled_known = nn.Buffer(torch.zeros(tags))  # P(the speller spells a known form)
         self.lexicon: Tensor = nn.Buffer(torch.zeros(0), persistent=False)  # [forms, tags]
         self.class_prior: Tensor = nn.Buffer(torch.zeros(0), persistent=False)  # [classes, tags]
-        self.register_load_state_dict_post_hook(_after_loading)
+        self.register_load_state_dict_post_hook(_after_loading)  # type: ignore[no-untyped-call]
 
     def set_lexicon(self, counts: np.ndarray) -> None:
         """`counts` is [forms, tags], with zero where the form cannot have the tag."""
