@@ -3,7 +3,8 @@
     python -m benchmarks.everything DATA [FEATURE...] [--way command|page|api|jobs] [--scale X]
 
 DATA holds treebanks/craft/test and prose/oanc_plos.txt.xz. Each feature runs on an input of the
-usual size and on one ten times as large. The status is 1 if a target is missed.
+usual size and on one ten times as large. The status is 1 if a feature fails, or is slower
+than the bounds in timing/results.py allow.
 """
 
 import argparse
@@ -11,7 +12,6 @@ import os
 import re
 import sys
 import tempfile
-import time
 from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
@@ -22,7 +22,7 @@ from benchmarks.timing.results import HEADER, Failure
 from incparse.jobs.workers import limit_threads
 from incparse.locations import home
 
-WAYS = {  # the features of each, and a context that gives the function that times one
+WAYS = {  # for each way: its features, and a context manager that gives a function to time one
     "command": (commands.FEATURES, partial(nullcontext, commands.timings)),
     "jobs": (commands.SHARED, partial(nullcontext, commands.speed_ups)),
     "page": (pages.FEATURES, pages.timer),
@@ -51,16 +51,16 @@ def rows(time_feature, names, sizes):
     for name in names:
         try:
             yield from time_feature(name, sizes)
-        except Exception as error:  # the other features are still worth their time
+        except Exception as error:  # go on, so that the other features are still timed
             yield Failure(name, f"{type(error).__name__}: {error}")
 
 
-def report(given, missed):
-    """Lines of Markdown, as they are measured."""
+def report(given, problems):
+    """Yield the tables as lines of Markdown, and add each failed check to `problems`."""
     processor = re.search(r"model name\s*: (.*)|$", Path("/proc/cpuinfo").read_text())[1]
     cores, load = len(os.sched_getaffinity(0)), os.getloadavg()[0]
-    yield f"On {cores} cores of {processor}, with a load average of {load:.1f} at the start."
-    sources, began = Sources(given.data.resolve()), time.monotonic()
+    yield f"Measured on {cores} cores of {processor}, with a load average of {load:.1f}."
+    sources = Sources(given.data.resolve())
     with tempfile.TemporaryDirectory() as folder:
         sizes = [Inputs(sources, Path(folder), times, given.scale) for times in (1, TIMES)]
         for way, (features, timer) in WAYS.items():
@@ -71,25 +71,21 @@ def report(given, missed):
             with timer() as time_feature:
                 for row in rows(time_feature, names, sizes):
                     yield str(row)
-                    missed += [f"- {way}, {row.name}: {fault}" for fault in row.faults()]
-    minutes = (time.monotonic() - began) / 60
-    yield f"\nThe run took {minutes:.1f} minutes, and " + (
-        "missed:\n" if missed else "met every target."
-    )
-    yield from missed
+                    problems += [f"- {way}, {row.name}: {fault}" for fault in row.faults()]
 
 
 def main():
     limit_threads()
-    given, missed, lines = arguments(), [], []
-    for line in report(given, missed):
+    given, problems, lines = arguments(), [], []
+    for line in report(given, problems):
         print(line, flush=True)
         lines.append(line)
     if given.write:
         page = home() / "docs" / "benchmarks.md"
         before, heading, _ = page.read_text("utf-8").partition("\n## Results\n")
         page.write_text("\n".join([before + heading, *lines, ""]), encoding="utf-8")
-    sys.exit(bool(missed))
+    if problems:
+        sys.exit("\n".join(["\nThese checks failed:", *problems]))
 
 
 if __name__ == "__main__":

@@ -47,7 +47,7 @@ def measured(file: Path, model: str, beam: str) -> pd.DataFrame:
 
 @torch.inference_mode()
 def gpt2_surprisals(words: pd.Series) -> np.ndarray:
-    """Of one story's words. Each sees the story so far, or at least half a window of it."""
+    """The surprisals of a story's words, given the story so far or at least half a window."""
     tokenizer, network = pretrained("openai-community/gpt2", predicts_words=True)
     encoding = tokenizer(" ".join(words), return_offsets_mapping=True)
     pieces = torch.tensor([tokenizer.bos_token_id, *encoding["input_ids"]])

@@ -46,7 +46,7 @@ def enter_times(page):
 
 
 def key_times(browser, page):
-    """To paint, and to display."""
+    """For each key press, the milliseconds until it is painted, and until it is displayed."""
     page.evaluate("displayed = []")
     browser.start_tracing(page=page, categories=["devtools.timeline"])
     for key in KEYS:

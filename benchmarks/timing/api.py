@@ -1,4 +1,4 @@
-"""The Python API with the model loaded and warm. Each call runs in a fork, for its own peak."""
+"""Timing the Python API with the model loaded. Each call is forked, to find its own peak memory."""
 
 import os
 import time
@@ -17,8 +17,8 @@ WARM_UP = "The first call imports what it needs."
 
 
 class Call(NamedTuple):
-    use: Callable  # of a parser and the input
-    input: str  # a kind of Inputs
+    use: Callable  # called with a parser and the input
+    input: str  # the name of an attribute of Inputs
     model: str = "default"
     order: int = 1
 

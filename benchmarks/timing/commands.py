@@ -16,7 +16,7 @@ SPEED_UP_HEADER = """\
 
 class Command(NamedTuple):
     line: str  # {} is the input
-    input: str = ""  # a kind of Inputs
+    input: str = ""  # the name of an attribute of Inputs
     order: int = 1
 
 
@@ -42,7 +42,7 @@ FEATURES = {
 SHARED = {"parse": 40, "measure": 25, "evaluate": 28}  # times the usual size: 20 s or so
 
 
-# A process's peak memory counts that of its parent, so a small one stands between.
+# A process's peak memory includes its parent's, so each command is started by a small process.
 _LAUNCHER = """import resource, subprocess, sys, time
 began = time.perf_counter()
 subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)

@@ -44,7 +44,7 @@ class Sources:
 
     @cached_property
     def short_sentences(self):
-        """Of the length of an experiment's items."""
+        """Sentences about as long as the items of an experiment."""
         return [each for each in self.sentences if re.fullmatch(r"([^\s|]+ ){9,17}\w+\.", each)]
 
     @cached_property
@@ -54,7 +54,7 @@ class Sources:
 
 
 class Inputs:
-    """Each size starts at its own place in the text, so that no cache serves both."""
+    """Each size starts at its own place in the text, so that nothing is found in a cache."""
 
     def __init__(self, sources, folder, times, scale=1):
         self.sources, self.times, self.scale = sources, times, scale
@@ -99,7 +99,7 @@ class Inputs:
 
     @cached_property
     def page(self):
-        """For the slower parsers."""
+        """A shorter input, for the slower parsers."""
         return self._prose("page")
 
     def _prose(self, kind):

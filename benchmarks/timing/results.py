@@ -1,4 +1,4 @@
-"""What is measured, and the targets."""
+"""One row of the results, and the bounds that it is checked against."""
 
 import re
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import NamedTuple
 from benchmarks.timing.inputs import TIMES
 
 LONGEST_SILENCE = 1.0  # seconds that a click may take with no spinner or bar on view
-GROWTH_SLACK = 1.5  # two stretches of text of one length are not equally hard
+GROWTH_SLACK = 1.5  # allowed extra growth, because the longer text may also be harder
 _TOO_QUICK = 0.5  # seconds; the growth of anything quicker is noise
 
 HEADER = """\
