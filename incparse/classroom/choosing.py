@@ -56,7 +56,7 @@ def phrase_constraint(first: int, last: int) -> Constraint:
     return Constraint(phrases=[(first, last + 1)])
 
 
-def obedient_parse(timeline: Timeline) -> Tree:
+def constrained_parse(timeline: Timeline) -> Tree:
     """The best parse of a search under a constraint. It is refused if it needs a fallback step."""
     for hypothesis in timeline.lineage():
         if hypothesis.step.fallback:
@@ -64,7 +64,7 @@ def obedient_parse(timeline: Timeline) -> Tree:
     return timeline.best.root
 
 
-def written_tree(text: str) -> Tree:
+def read_pasted_tree(text: str) -> Tree:
     """A bracketed tree as someone pasted it: a wrapper, function tags and traces are dropped."""
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"A tree may have up to {MAX_CHARACTERS:,} characters.")
@@ -83,7 +83,7 @@ def written_tree(text: str) -> Tree:
     return tree
 
 
-def over_words(tree: Tree, words: Sequence[str]) -> Tree:
+def with_typed_words(tree: Tree, words: Sequence[str]) -> Tree:
     """Put the sentence's words into the tree, whose own words may differ in case and quotes."""
     own = tree.words()
     for number, (ours, theirs) in enumerate(zip(own, words, strict=False), 1):

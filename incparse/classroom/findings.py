@@ -40,7 +40,7 @@ def outcome(timeline: Timeline, trail: Trail) -> tuple[bool, str]:
     return False, f"{wrong} {contrast.second}. {why}"
 
 
-def course(timeline: Timeline, trail: Trail, thresholds: Thresholds) -> Iterator[str]:
+def describe_history(timeline: Timeline, trail: Trail, thresholds: Thresholds) -> Iterator[str]:
     """Say where the intended reading falls behind and recovers, and where parsing breaks down."""
     words, standings = timeline.words, trail.standings
     if behind := [position for position, each in enumerate(standings) if each.rank > 1]:
@@ -58,7 +58,7 @@ def course(timeline: Timeline, trail: Trail, thresholds: Thresholds) -> Iterator
         yield f"The parser breaks down at {describe_word(words, broken)}: it has no good analysis."
 
 
-def preferences(scorer: Scorer, example: Example, trail: Trail) -> Iterator[str]:
+def compare_principles(scorer: Scorer, example: Example, trail: Trail) -> Iterator[str]:
     """Say which step the network and each parsing principle choose at the ambiguous word."""
     if not (choice := example.choice):
         return
@@ -87,7 +87,9 @@ def preferences(scorer: Scorer, example: Example, trail: Trail) -> Iterator[str]
         yield f"Late Closure picks {named(late)}."
 
 
-def surprise(timeline: Timeline, position: int, control: Timeline, control_position: int) -> str:
+def compare_surprisal(
+    timeline: Timeline, position: int, control: Timeline, control_position: int
+) -> str:
     """Compare the surprisal of the critical word in a sentence and in its control."""
     moment, other = timeline.steps[position], control.steps[control_position]
     if moment.surprisal is None or other.surprisal is None:

@@ -7,7 +7,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from incparse.classroom.choosing import over_words, position_of, written_tree
+from incparse.classroom.choosing import position_of, read_pasted_tree, with_typed_words
 from incparse.errors import InputError
 from incparse.inputs.decoding import text_from_bytes
 from incparse.locations import home
@@ -95,7 +95,11 @@ def _example(table: object, default_name: str) -> Example:
         raise InputError("start it with the line [[sentence]].")
     fields = _checked(table, _SENTENCE_FIELDS, required=("text",))
     sentence = sentence_from_text(fields["text"])
-    tree = over_words(written_tree(fields["tree"]), sentence.words) if fields["tree"] else None
+    tree = (
+        with_typed_words(read_pasted_tree(fields["tree"]), sentence.words)
+        if fields["tree"]
+        else None
+    )
     choice, critical = (
         position_of(sentence_from_text(words).words, sentence.words) if words else None
         for words in (fields["choice"], fields["critical"])

@@ -87,7 +87,7 @@ def test_waiting_subjects_are_counted():
 
 def test_a_category_or_a_phrase_names_a_reading(shipped):
     def parse(constraint):
-        return choosing.obedient_parse(
+        return choosing.constrained_parse(
             shipped.read("The old man the boats.", constraint=constraint)
         )
 

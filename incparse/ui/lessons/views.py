@@ -70,12 +70,12 @@ def _findings(lesson: Lesson, example: Example, pane: Pane) -> Iterator[str]:
     if trail := pane.trail:
         scorer, thresholds = load_parser(pane.model).scorer, pane.thresholds
         with turn():
-            lines = [*findings.preferences(scorer, example, trail)]
-            lines += findings.course(timeline, trail, thresholds)
+            lines = [*findings.compare_principles(scorer, example, trail)]
+            lines += findings.describe_history(timeline, trail, thresholds)
         yield from lines
     if control and example.critical is not None and control.critical is not None:
         other = pane._replace(sentence=control.sentence).timeline
-        yield findings.surprise(timeline, example.critical, other, control.critical)
+        yield findings.compare_surprisal(timeline, example.critical, other, control.critical)
     if example.intended and "paths" in lesson.show:
         for grammar in Grammar if "grammars" in lesson.show else [timeline.grammar]:
             yield findings.longest_path(example.intended, grammar)

@@ -23,7 +23,7 @@ Choice = Callable[[], Tree]  # finds the chosen tree, once the user clicks Follo
 def followed_tree(sentence: Sentence) -> Tree | None:
     if written := st.session_state.get("follow"):
         with shown_errors(stop=False):
-            return choosing.over_words(choosing.written_tree(written), sentence.words)
+            return choosing.with_typed_words(choosing.read_pasted_tree(written), sentence.words)
     return None
 
 
@@ -56,7 +56,7 @@ def _follow(choice: Choice | None, sentence: Sentence) -> None:
 
 def _fits(tree: Tree, sentence: Sentence) -> bool:
     with suppress(InputError):
-        return bool(choosing.over_words(tree, sentence.words))
+        return bool(choosing.with_typed_words(tree, sentence.words))
     return False
 
 
@@ -85,11 +85,11 @@ def _by_phrase(sentence: Sentence, model: str) -> Choice:
 def _by_tree(sentence: Sentence, model: str) -> Choice:
     example = "(S (NP (PRP It)) (VP (VBD fell)) (. .))"
     st.text_area("A bracketed tree", placeholder=example, key="pasted tree")
-    return lambda: choosing.written_tree(st.session_state["pasted tree"])
+    return lambda: choosing.read_pasted_tree(st.session_state["pasted tree"])
 
 
 def _constrained_parse(constraint: Constraint, sentence: Sentence, model: str) -> Tree:
-    return choosing.obedient_parse(search(sentence, model, WIDE, constraint))
+    return choosing.constrained_parse(search(sentence, model, WIDE, constraint))
 
 
 _WAYS = {
