@@ -17,6 +17,7 @@ from incparse.jobs.files import whole_file
 from incparse.jobs.outputs import refuse_replacing, reserved_file
 from incparse.jobs.resuming import Job
 from incparse.jobs.workers import limit_threads
+from incparse.models.kind import Ability
 from incparse.search.widths import WIDE, WIDEST
 
 if TYPE_CHECKING:
@@ -180,5 +181,7 @@ def run_model(parser: Parser, gold: Run, beam: int, gold_tags: bool, job: Job) -
 
     if (used := parser.beam_used(beam)) != beam:
         say(f"incparse: the beam is widened from {beam} to {used}, which the reranker needs.")
+    if beam != WIDE and not parser.can(Ability.K_BEST):
+        say(f"incparse: the beam has no effect on {parser.name}, which finds only one parse.")
     with progress(f"Parsing with {parser.folder.name}", len(gold.cases)) as show:
         return run_parser(parser, parser.name, gold, beam, gold_tags, job, show)
