@@ -1,8 +1,8 @@
 """The Penn Treebank's labels, in the groups that the rest of the program asks about.
 
-A *tag* labels a word, and a *phrase* label stands above tags. Code may compare a label with one
-name, as in `node.label == "NP"`. Every group of labels is defined here, except the table of head
-rules in `heads.py`. Groups that differ on purpose are derived from each other.
+A *tag* labels a word, and a *phrase* label stands above tags. Groups that differ on purpose are
+derived from each other. Other modules may name the labels that one rule looks for, as in
+`node.label == "NP"`, but define no groups. Head rules are in `heads.py`.
 """
 
 from incparse.trees.tree import Label
@@ -56,12 +56,16 @@ NOUN_GROUPS = frozenset({"NML", "NX", "QP"})  # group words inside a noun phrase
 NOUN_PHRASE_PARTS = NOUN_GROUPS | {"NAC"}
 NOMINAL_PHRASES = NOUN_PHRASES | NOUN_PHRASE_PARTS
 RELATIVE_PHRASES = frozenset({"WHNP", "WHADVP", "WHPP"})  # "who", "where", "in which"
+COMPLEMENTS = MAIN_CLAUSES | {"SBAR", "NP", "ADJP", "ADVP", "PP", "UCP", "FRAG"}  # of a verb
+ASIDES = S_AND_SBAR | {"RRC", "VP", "NP", "ADJP"}  # can describe a noun phrase, after a comma
 
 # Words or phrases
 
 CONJUNCTIONS = frozenset({"CC", "CONJP"})
 PARTICLES = frozenset({"RP", "PRT"})
 MODIFIERS = ADJECTIVES | ADVERBS | {"ADJP", "ADVP", "WHADVP", "PRN", "RP"}
+ADVERBIALS = PARTICLES | {"RB", "ADVP"}
+NEVER_COMPLEMENTS = frozenset({"RB", "ADVP", "PRT", "PRN"})
 SCORED_AS = {"PRT": "ADVP"}  # EVALB counts these two labels as the same
 
 
