@@ -14,6 +14,7 @@ from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
 from incparse.applications.channels.repairs import REPAIRS, Utterance
+from incparse.trees.labels import SEPARATORS
 from incparse.trees.tree import Tree
 from recipes.build import Build, write_file
 from recipes.data import Data
@@ -49,7 +50,7 @@ def from_questions(data: Data) -> Iterator[Example]:
 
 def with_pauses(tree: Tree, mark: str) -> Tree:
     def restyle(leaf: Tree) -> Tree | None:
-        if leaf.label not in (",", ":"):
+        if leaf.label not in SEPARATORS:
             return leaf
         return leaf._replace(word=mark) if mark else None
 

@@ -1,3 +1,4 @@
+import gzip
 import json
 import lzma
 import shutil
@@ -66,6 +67,8 @@ def test_a_recipe_writes_only_in_the_named_folder_and_replaces_nothing_unasked(d
     run("optionality", data, "-o", output)
     (file,) = (path for path in output.rglob("*") if path.is_file())
     assert (home() / file.relative_to(output)).is_file()  # it has the shipped file's place
+    counts = json.loads(gzip.decompress(file.read_bytes()))
+    assert counts["DT"][""] == 2 * TEXTBOOK.read_text().count("(DT ")
     file.write_text("mine")
     with pytest.raises(incparse.InputError, match="--overwrite"):
         run("optionality", data, "-o", output)

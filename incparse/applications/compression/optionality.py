@@ -17,6 +17,7 @@ from incparse.applications.calibration.weights import application_assets
 from incparse.applications.rules.phrases import Phrase, phrase_from_tree
 from incparse.trees.labels import (
     HEADED_BY_FUNCTION_WORD,
+    NEVER_COMPLEMENTS,
     PREPOSITIONS,
     PUNCTUATION_AND_HYPHENS,
     SEPARATORS,
@@ -29,7 +30,6 @@ _USES = ""  # the slot under which all uses of a head are counted
 _PRIOR_USES = 5  # smoothing: the tag's average counts as this many uses of the word
 _MOST_CERTAIN = 0.99
 _TAKE_COMPLEMENTS = HEADED_BY_FUNCTION_WORD | {"VP"}
-_NO_COMPLEMENTS = ("ADVP", "RB", "PRT", "PRN")
 
 
 class Dependent(NamedTuple):
@@ -52,7 +52,7 @@ def dependents(root: Phrase) -> Iterator[Dependent]:
             if child is head or child.label in PUNCTUATION_AND_HYPHENS:
                 continue
             follows = child.place > head.place
-            if wants_complement and follows and child.label not in _NO_COMPLEMENTS:
+            if wants_complement and follows and child.label not in NEVER_COMPLEMENTS:
                 wants_complement, slot = False, COMPLEMENT
             else:
                 slot = _slot(node, child, follows, heads[child])
@@ -80,7 +80,7 @@ class Optionality:
         return min(max(empty, 1 - _MOST_CERTAIN), _MOST_CERTAIN)
 
     def save(self, file: Path) -> None:
-        content = json.dumps(self.counts, separators=SEPARATORS, sort_keys=True)
+        content = json.dumps(self.counts, separators=(",", ":"), sort_keys=True)
         file.write_bytes(gzip.compress(content.encode(), mtime=0))
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from incparse.applications.rules.phrases import Phrase, pairs_among
 from incparse.trees.labels import (
+    ASIDES,
     CONJUNCTIONS,
     NOUNS_AND_PRONOUNS,
     PAIRED_PUNCTUATION,
@@ -13,8 +14,6 @@ from incparse.trees.labels import (
 )
 
 Words = tuple[int | str, ...]  # token indices, and strings for implied words such as "be"
-
-_ASIDES = ("SBAR", "VP", "NP", "ADJP", "RRC", "S")  # when they follow a noun phrase and a comma
 
 
 def words_of(phrase: Phrase) -> Words:
@@ -65,7 +64,7 @@ def _without_asides(phrase: Phrase) -> list[Phrase]:
     if phrase.label == "NP" and not phrase.children_labelled(CONJUNCTIONS):
         for place in range(1, len(children) - 1):
             follows_noun = children[0].label == "NP" and children[place].label in SEPARATORS
-            if follows_noun and children[place + 1].label in _ASIDES:
+            if follows_noun and children[place + 1].label in ASIDES:
                 return children[:place]
     return children
 

@@ -18,6 +18,8 @@ from incparse.applications.rules.subjects import (
 )
 from incparse.text.abbreviations import word_set
 from incparse.trees.labels import (
+    ADVERBIALS,
+    COMPLEMENTS,
     CONJUNCTIONS,
     MAIN_CLAUSES,
     PARTICIPLES,
@@ -34,8 +36,6 @@ BE = "be"  # the copula that an apposition or a participle implies
 _PASSIVE_AUXILIARIES = word_set(
     "be am is are was were been being 'm 're get gets got gotten getting"
 )
-_ADVERBS = PARTICLES | {"RB", "ADVP"}
-_COMPLEMENTS = ("NP", "ADJP", "PP", "S", "SBAR", "UCP", "ADVP", "SQ", "SBARQ", "SINV", "FRAG")
 _MOST_COMBINATIONS = 30  # of conjoined subjects and objects, for one verb
 
 
@@ -79,14 +79,14 @@ def _continues_verb(clause: Phrase) -> bool:
     if clause.label != "S" or not clause.children or not clause.parent:
         return False
     sisters = [
-        sister.label in VERBS_AND_TO for sister in clause.before() if sister.label not in _ADVERBS
+        sister.label in VERBS_AND_TO for sister in clause.before() if sister.label not in ADVERBIALS
     ]
     return clause.children[0].label == clause.parent.label == "VP" and sisters == [True]
 
 
 def _chains(top: Phrase) -> Iterator[_Chain]:
     """One chain for each main verb, found through auxiliaries, subject control and conjuncts."""
-    adverbs = set(takewhile(lambda sister: sister.label in _ADVERBS, top.before()))
+    adverbs = set(takewhile(lambda sister: sister.label in ADVERBIALS, top.before()))
     opening = [
         it for it in top.before()[::-1] if it.label in (*VERBS_AND_TO, "RB") or it in adverbs
     ]
@@ -107,7 +107,7 @@ def _chains(top: Phrase) -> Iterator[_Chain]:
         start, end = (lower[0].start, lower[-1].end) if lower else (own[-1].end, own[-1].end)
         leading = [
             each
-            for each in phrase.children_labelled([*VERBS_AND_TO, *_ADVERBS])
+            for each in phrase.children_labelled([*VERBS_AND_TO, *ADVERBIALS])
             if each.start < start
         ]
         shared = (*(each for each in phrase.children if each.start >= end), *shared)
@@ -190,7 +190,7 @@ def _predicate(chain: _Chain) -> tuple[Words, list[Phrase]]:
         verbs.append(rest.pop(0))
     predicate = tuple(place for verb in verbs for place in range(verb.start, verb.end))
     return predicate, [
-        it for it in rest if it.label in _COMPLEMENTS and not _is_separate_statement(it)
+        it for it in rest if it.label in COMPLEMENTS and not _is_separate_statement(it)
     ]
 
 
