@@ -64,9 +64,9 @@ def test_two_jobs_give_what_one_gives(apply, monkeypatch):
     [
         (("comas", "a b"), "no task comas"),
         (("commas", ""), "holds no text"),
-        (("commas", "é".encode("latin-1")), "not UTF-8"),
+        (("commas", b"\0" * 9), "is not text"),
         (("commas", "a b", "--length", 3), "takes no --length"),
-        (("commas", "a b", "--model", "paper"), "no language model"),
+        (("commas", "a b", "--model", "paper"), "gives no surprisal"),
         (("extract", "a b", "--trigram"), "needs trees"),
     ],
 )

@@ -80,4 +80,4 @@ def test_typed_markup_stays_text_and_bad_input_gets_a_message(visit):
     expect(page.get_by_text("This box takes 30,000 characters")).to_be_visible()
     type_in(page, "We won.")
     choose(page, "Model", "paper")
-    expect(page.get_by_text("no language model")).to_be_visible()
+    expect(page.get_by_text("gives no surprisal")).to_be_visible()
