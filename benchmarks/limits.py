@@ -21,7 +21,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from streamlit.testing.v1 import AppTest
 
 import incparse
-from incparse.evaluation.browsing import Inspection
+from incparse.evaluation.browsing import IndexedRun
 from incparse.evaluation.cases import unparsed_run
 from incparse.evaluation.pairing import with_parses
 from incparse.jobs.workers import limit_threads
@@ -55,7 +55,7 @@ def trees(content, name="a.mrg"):
 
 
 def compared(gold, parse):
-    Inspection(with_parses(trees(gold), "parses.mrg", parse))
+    IndexedRun(with_parses(trees(gold), "parses.mrg", parse))
 
 
 def leaning(words, right):
@@ -117,7 +117,7 @@ TRIALS = {
             sentence="a " * 500, follow=leaning(500, True).decode().replace("(NN a)", DEEP_WORD)
         ),
     ),
-    "tree 5,000 deep": (READ, lambda: Inspection(trees(b"(S " * 4_999 + b"(NN a" + b")" * 5_000))),
+    "tree 5,000 deep": (READ, lambda: IndexedRun(trees(b"(S " * 4_999 + b"(NN a" + b")" * 5_000))),
     "tree a million deep": (REFUSED, lambda: trees(b"(S " * 10**6 + b"a" + b")" * 10**6)),
     "tree of 10 MB": (REFUSED, lambda: trees(b"(S" + b" (NN a)" * 1_400_000 + b")")),
     "trees with 3,000 brackets, all wrong": (

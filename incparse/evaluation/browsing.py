@@ -26,7 +26,7 @@ class Filters(NamedTuple):
     only_wrong: bool = True
 
 
-class Inspection:
+class IndexedRun:
     """A run with its totals and an index by topic. A *place* is an index into `run.cases`.
 
     `show` is called with the number of sentences indexed so far.

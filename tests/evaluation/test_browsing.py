@@ -1,6 +1,6 @@
 import pytest
 
-from incparse.evaluation.browsing import Filters, Inspection
+from incparse.evaluation.browsing import Filters, IndexedRun
 from incparse.evaluation.cases import sample_run
 from incparse.evaluation.explaining import explain, wrong_spans
 from incparse.evaluation.pairing import with_parses
@@ -9,12 +9,12 @@ from incparse.evaluation.tables import csv_from_table
 
 
 @pytest.fixture(scope="module")
-def inspection(paper):
-    return Inspection(run_parser(paper, "paper", sample_run(), 3))
+def indexed(paper):
+    return IndexedRun(run_parser(paper, "paper", sample_run(), 3))
 
 
-def count(inspection, places):
-    return len(inspection.select(places, Filters()))
+def count(indexed, places):
+    return len(indexed.select(places, Filters()))
 
 
 def test_the_sample_has_a_hundred_sound_trees():
@@ -22,34 +22,33 @@ def test_the_sample_has_a_hundred_sound_trees():
     assert (len({case.gold for case in run.cases}), run.malformed) == (100, [])
 
 
-def test_each_total_lists_as_many_sentences_as_it_counts(inspection):
-    totals = inspection.totals
-    assert count(inspection, None) == totals["wrong_sentences"]
+def test_each_total_lists_as_many_sentences_as_it_counts(indexed):
+    totals = indexed.totals
+    assert count(indexed, None) == totals["wrong_sentences"]
     for row in totals["causes"]:
-        assert count(inspection, inspection.places_of("cause", row["cause"])) == row["sentences"]
+        assert count(indexed, indexed.places_of("cause", row["cause"])) == row["sentences"]
         for blame in ("wrong_anchor", "wrong_path", "search_errors", "model_errors"):
             assert (
-                count(inspection, inspection.places_of("cause detail", row["cause"], blame))
-                == row[blame]
+                count(indexed, indexed.places_of("cause detail", row["cause"], blame)) == row[blame]
             )
     for row in totals["mistakes"]:
-        assert len(inspection.places_of("kind", row["kind"])) == row["mistakes"]
+        assert len(indexed.places_of("kind", row["kind"])) == row["mistakes"]
 
 
-def test_a_bin_lists_the_sentences_with_a_word_misranked_in_it(inspection):
+def test_a_bin_lists_the_sentences_with_a_word_misranked_in_it(indexed):
     expected = {}
-    for place, case in enumerate(inspection.run.cases):
+    for place, case in enumerate(indexed.run.cases):
         for word, rank in enumerate(case.ranks):
             if 50 <= rank.forest <= 90 and rank.model > 1:
                 expected.setdefault(place, word)
-    assert inspection.misranked(50, 90) == expected != {}
+    assert indexed.misranked(50, 90) == expected != {}
 
 
-def test_filters_combine_and_ignore_letter_case(inspection):
-    found = inspection.select(None, Filters(8, 12, "NP", "THE", "news"))
+def test_filters_combine_and_ignore_letter_case(indexed):
+    found = indexed.select(None, Filters(8, 12, "NP", "THE", "news"))
     expected = [
         place
-        for place, case in enumerate(inspection.run.cases)
+        for place, case in enumerate(indexed.run.cases)
         if case.genre == "news" and 8 <= len(case.words) <= 12
         if "the" in map(str.lower, case.words)
         for missing, extra in [wrong_spans(case, case.parse_tree, case.mistakes)]
@@ -58,8 +57,8 @@ def test_filters_combine_and_ignore_letter_case(inspection):
     assert list(found.index) == expected != []
 
 
-def test_every_wrong_sentence_is_explained_by_its_word(inspection):
-    for case in inspection.run.cases:
+def test_every_wrong_sentence_is_explained_by_its_word(indexed):
+    for case in indexed.run.cases:
         if case.cause:
             word = [*case.words, "the end"][case.first_error.diverged]
             assert word in explain(case)
@@ -67,11 +66,11 @@ def test_every_wrong_sentence_is_explained_by_its_word(inspection):
 
 def test_the_confusion_table_has_gold_labels_down_the_side(gold_run):
     gold = gold_run("(ADJP (RB so) (JJ fast))")
-    inspection = Inspection(with_parses(gold, "peer", b"(ADVP (RB so) (RB fast))"))
-    assert inspection.confusions("phrases").to_dict("index") == {"ADJP": {"ADVP": 1}}
-    assert inspection.confusions("tags").to_dict("index") == {"JJ": {"RB": 1}}
+    indexed = IndexedRun(with_parses(gold, "peer", b"(ADVP (RB so) (RB fast))"))
+    assert indexed.confusions("phrases").to_dict("index") == {"ADJP": {"ADVP": 1}}
+    assert indexed.confusions("tags").to_dict("index") == {"JJ": {"RB": 1}}
 
 
 def test_an_exported_sentence_is_not_a_formula(gold_run):
     run = with_parses(gold_run("(NP (SYM =A1) (CD 2))"), "peer", b"(QP (SYM =A1) (CD 2))")
-    assert csv_from_table(Inspection(run).table).splitlines()[1].startswith("'=A1 2,2,")
+    assert csv_from_table(IndexedRun(run).table).splitlines()[1].startswith("'=A1 2,2,")

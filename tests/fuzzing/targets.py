@@ -18,7 +18,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 import incparse
 from incparse.classroom import findings
 from incparse.classroom.lessons import read_lesson
-from incparse.evaluation.browsing import Filters, Inspection
+from incparse.evaluation.browsing import Filters, IndexedRun
 from incparse.evaluation.cases import sampled, unparsed_run
 from incparse.evaluation.comparison import compare
 from incparse.evaluation.explaining import explain
@@ -105,10 +105,10 @@ def _draw(figure):
 
 
 def _inspect(run):
-    inspection = Inspection(run)
-    json.dumps(inspection.totals, ensure_ascii=False, allow_nan=False).encode()
-    csv_from_table(inspection.select(None, Filters())).encode()
-    inspection.confusions("phrases")
+    indexed = IndexedRun(run)
+    json.dumps(indexed.totals, ensure_ascii=False, allow_nan=False).encode()
+    csv_from_table(indexed.select(None, Filters())).encode()
+    indexed.confusions("phrases")
     compare(run, run)
     for case in run.cases:
         explain(case)

@@ -7,7 +7,7 @@ import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from incparse.errors import InputError
-from incparse.evaluation.browsing import Inspection
+from incparse.evaluation.browsing import IndexedRun
 from incparse.evaluation.cases import Run, sample_run
 from incparse.evaluation.pairing import in_order_of, with_parses
 from incparse.evaluation.saving import is_saved_run
@@ -51,7 +51,7 @@ class ParserChoice(NamedTuple):
         return (self.upload.file_id,) if self.upload else tuple(self)
 
 
-def choose_runs() -> list[Inspection]:
+def choose_runs() -> list[IndexedRun]:
     """Show the controls. Give one run, two to compare, or none until the controls are filled in."""
     trees, parser, settings, comparison = st.columns([1, 1, 3, 1], vertical_alignment="bottom")
     with trees:
@@ -102,7 +102,7 @@ def _choose_parser(kind: str, prefix: str = "") -> ParserChoice | None:
     return ParserChoice(model, beam, gold_tags) if model else None
 
 
-def _evaluate_all(source: Source, choices: Sequence[ParserChoice]) -> list[Inspection]:
+def _evaluate_all(source: Source, choices: Sequence[ParserChoice]) -> list[IndexedRun]:
     """An empty ParserChoice means the saved run itself. Parsing starts at a click on Evaluate."""
     kept = st.session_state.setdefault("evaluated runs", {})
     keys = [(source.key, choice.key) for choice in choices]
@@ -124,12 +124,12 @@ def _evaluate_all(source: Source, choices: Sequence[ParserChoice]) -> list[Inspe
 
 
 @cached_result(12, "Parsing the sample sentences…")
-def _indexed_sample(choice: ParserChoice) -> Inspection:
+def _indexed_sample(choice: ParserChoice) -> IndexedRun:
     with turn():
-        return Inspection(_parse(sample_run(), choice, lambda done: None))
+        return IndexedRun(_parse(sample_run(), choice, lambda done: None))
 
 
-def _evaluate(run: Run, choice: ParserChoice) -> Inspection:
+def _evaluate(run: Run, choice: ParserChoice) -> IndexedRun:
     upload = choice.upload
     if upload and is_saved_run(upload.name):
         run = in_order_of(run, read_run(upload.name, upload.getvalue()))
@@ -140,7 +140,7 @@ def _evaluate(run: Run, choice: ParserChoice) -> Inspection:
         with progress("Parsing sentences", len(run.cases)) as show:
             run = _parse(run, choice, show)
     with progress("Sorting the errors", len(run.cases)) as show:
-        return Inspection(run, show)
+        return IndexedRun(run, show)
 
 
 def _parse(gold: Run, choice: ParserChoice, show: Callable[[int], object]) -> Run:

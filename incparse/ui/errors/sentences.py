@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import streamlit as st
 
 from incparse.errors import InputError
-from incparse.evaluation.browsing import Filters, Inspection
+from incparse.evaluation.browsing import Filters, IndexedRun
 from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.explaining import explain, place_name, wrong_spans, wrong_tags
 from incparse.evaluation.tables import csv_from_table
@@ -34,7 +34,7 @@ _SIDE_BY_SIDE = 680  # pixels; wider trees stand one above the other
 _MOST_TOKENS_DRAWN = 1_000
 
 
-def choose_filters(indexed: Inspection, only_wrong: bool) -> Filters:
+def choose_filters(indexed: IndexedRun, only_wrong: bool) -> Filters:
     longest = max(2, int(indexed.table["Length"].max()))
     columns = st.columns(4)
     lengths = columns[0].slider("Length", 1, longest, (1, longest))
@@ -44,7 +44,7 @@ def choose_filters(indexed: Inspection, only_wrong: bool) -> Filters:
     return Filters(*lengths, label or "", words, genre or "", only_wrong)
 
 
-def choose_case(runs: Sequence[Inspection], selection: Selection) -> int | None:
+def choose_case(runs: Sequence[IndexedRun], selection: Selection) -> int | None:
     """List the selected sentences. Give the place of the one clicked, or else of the first."""
     indexed, *others = runs
     filters = choose_filters(indexed, not selection.with_correct)
@@ -72,7 +72,7 @@ def choose_case(runs: Sequence[Inspection], selection: Selection) -> int | None:
     return int(rows.index[cell.row if cell else 0])
 
 
-def show_case(runs: Sequence[Inspection], place: int, word: int | None) -> None:
+def show_case(runs: Sequence[IndexedRun], place: int, word: int | None) -> None:
     """Show one sentence's trees. If `word` is given, it is marked instead of the first error."""
     case = runs[0].run.cases[place]
     marked, focus = list(map(plain, case.words[:_MOST_TOKENS_DRAWN])), _focus(case, word)

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 import streamlit as st
 
-from incparse.evaluation.browsing import NO_PHRASE, Inspection
+from incparse.evaluation.browsing import NO_PHRASE, IndexedRun
 from incparse.evaluation.comparison import advantages, compare
 from incparse.evaluation.ranks import table_from_bins
 from incparse.evaluation.report import EVALB_CUTOFF, Row
@@ -39,7 +39,7 @@ class Selection(NamedTuple):
     with_correct: bool = False  # whether sentences with no wrong bracket belong to it
 
 
-def show_headline(runs: Sequence[Inspection]) -> None:
+def show_headline(runs: Sequence[IndexedRun]) -> None:
     """The first run's scores, and the failures of both runs."""
     totals, run = runs[0].totals, runs[0].run
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -71,7 +71,7 @@ def _show_failures(title: str, failures: list[Row], sentences: int) -> None:
         show_table(table_from_rows(failures), most_rows=_ROWS)
 
 
-def choose_view(indexed: Inspection, compared: bool) -> str:
+def choose_view(indexed: IndexedRun, compared: bool) -> str:
     views = [name for name in _VIEWS if indexed.totals["bins"] or name not in ("Causes", "Table 1")]
     views = ["Comparison", *views] if compared else views
     chosen = st.segmented_control(
@@ -81,17 +81,17 @@ def choose_view(indexed: Inspection, compared: bool) -> str:
     return str(chosen)
 
 
-def choose_cases(view: str, runs: Sequence[Inspection]) -> Selection:
+def choose_cases(view: str, runs: Sequence[IndexedRun]) -> Selection:
     return _comparison(*runs) if view == "Comparison" else _VIEWS[view](runs[0])
 
 
 def _clicked_cell(
-    indexed: Inspection, name: str, table: pd.DataFrame, decimals: int = 1
+    indexed: IndexedRun, name: str, table: pd.DataFrame, decimals: int = 1
 ) -> Cell | None:
     return show_table(table, f"{name} {id(indexed)}", decimals, _ROWS)
 
 
-def _causes(indexed: Inspection) -> Selection:
+def _causes(indexed: IndexedRun) -> Selection:
     rows = indexed.totals["causes"]
     table = table_from_rows(rows)
     cell = _clicked_cell(indexed, "causes", table)
@@ -111,7 +111,7 @@ def _causes(indexed: Inspection) -> Selection:
     return Selection(title, indexed.places_of("cause detail", cause, detail))
 
 
-def _kinds(indexed: Inspection) -> Selection:
+def _kinds(indexed: IndexedRun) -> Selection:
     rows = indexed.totals["mistakes"]
     cell = _clicked_cell(indexed, "kinds", table_from_rows(rows))
     st.caption(
@@ -124,7 +124,7 @@ def _kinds(indexed: Inspection) -> Selection:
     return Selection(f"Mistake: {kind}", indexed.places_of("kind", kind))
 
 
-def _table_1(indexed: Inspection) -> Selection:
+def _table_1(indexed: IndexedRun) -> Selection:
     rows = indexed.totals["bins"]
     cell = _clicked_cell(indexed, "bins", table_from_bins(rows), decimals=2)
     st.caption(f"Click a bin to list its misranked words. {ranks_note(indexed.totals)}")
@@ -136,8 +136,8 @@ def _table_1(indexed: Inspection) -> Selection:
     return Selection(title, list(words), words, with_correct=True)
 
 
-def _scores_by(by: str) -> Callable[[Inspection], Selection]:
-    def view(indexed: Inspection) -> Selection:
+def _scores_by(by: str) -> Callable[[IndexedRun], Selection]:
+    def view(indexed: IndexedRun) -> Selection:
         rows = indexed.totals[f"by_{by}"]
         cell = _clicked_cell(indexed, by, table_from_rows(rows).drop(columns=_HIDDEN_COLUMNS))
         st.caption(f"Labelled brackets without punctuation. Click a {by} to list its sentences.")
@@ -146,15 +146,15 @@ def _scores_by(by: str) -> Callable[[Inspection], Selection]:
     return view
 
 
-def _group(indexed: Inspection, by: str, name: str) -> Selection:
+def _group(indexed: IndexedRun, by: str, name: str) -> Selection:
     places = indexed.places_of(by, name)
     if (by, name) == ("length", f"up to {EVALB_CUTOFF}"):
         places = np.flatnonzero(indexed.table["Length"] <= EVALB_CUTOFF).tolist()
     return Selection(f"{by.capitalize()}: {name}", places)
 
 
-def _confusions(facet: str) -> Callable[[Inspection], Selection]:
-    def view(indexed: Inspection) -> Selection:
+def _confusions(facet: str) -> Callable[[IndexedRun], Selection]:
+    def view(indexed: IndexedRun) -> Selection:
         counts = indexed.confusions(facet)
         cell = _clicked_cell(indexed, facet, counts.rename_axis("Gold ↓").reset_index())
         absent = f" {NO_PHRASE} means no phrase over those words." if facet == "phrases" else ""
@@ -171,12 +171,12 @@ def _confusions(facet: str) -> Callable[[Inspection], Selection]:
     return view
 
 
-def _compared(first: Inspection, second: Inspection) -> tuple[Row, np.ndarray]:
+def _compared(first: IndexedRun, second: IndexedRun) -> tuple[Row, np.ndarray]:
     with turn():
         return compare(first.run, second.run), advantages(first.run, second.run)
 
 
-def _comparison(first: Inspection, second: Inspection) -> Selection:
+def _comparison(first: IndexedRun, second: IndexedRun) -> Selection:
     comparison, advantage = remembered(
         "comparison", (first, second), lambda: _compared(first, second)
     )
