@@ -11,12 +11,13 @@ from hypothesis import strategies as st
 
 import incparse
 from incparse.errors import InputError
-from incparse.language.interpolation import Interpolation, best_weight, extended
+from incparse.language.interpolation import Interpolation, extended
 from incparse.language.kneser_ney import count_tables, probabilities, table_from_arrays
 from incparse.language.model import END, log_probabilities
 from incparse.language.trigram import train_trigram
 from incparse.language.trigram_files import load_trigram, save_trigram, shipped_trigram
 from incparse.locations import home
+from incparse.models.mixing import best_weight
 
 SYMBOLS = 5
 texts = st.lists(st.integers(0, SYMBOLS - 1), min_size=3, max_size=80).map(np.array)
