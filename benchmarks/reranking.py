@@ -1,6 +1,6 @@
 """What reranking adds, the oracle F1 of the 50 best parses, and each stage's speed on one core.
 
-    python -m benchmarks.hindsight TREEBANK [--model M]... [--beam N] [--every N] [--check]
+    python -m benchmarks.reranking TREEBANK [--model M]... [--beam N] [--every N] [--check]
 
 Speeds are by processor time, and leave out loading. With --check the status is 1 unless pcfg
 reaches 80 F1 at 10 sentences a second, and reranking adds 1.5 to that.
