@@ -109,7 +109,8 @@ async def lecture(address, server, others, sentences, habits):
         medians.append(statistics.median(seconds))
         print(
             f"{habit.__name__ if habit else 'alone':17} median {medians[-1]:.2f} s, slowest "
-            f"{max(seconds):.2f} s; {process_status(server, 'Threads')} threads, "
+            f"{max(seconds):.2f} s, {sum(wait > LONGEST_WAIT for wait in seconds)} of "
+            f"{len(seconds)} over {LONGEST_WAIT} s; {process_status(server, 'Threads')} threads, "
             f"{process_status(server, 'VmHWM') / 1024:.0f} MB at most",
             flush=True,
         )

@@ -27,7 +27,7 @@ def app(
     memory: Annotated[
         int | None,
         typer.Option(
-            min=1000,
+            min=1200,
             metavar="MB",
             help="Refuse new work once the app uses this much memory. With --host, the default "
             "is 4,000, or three quarters of the machine's memory if that is less.",

@@ -9,7 +9,7 @@ import pytest
 from tests.ui.client import alerts, awaited, played, visiting
 from tests.ui.serving import served
 
-LIMIT_MB = 1000
+LIMIT_MB = 1200
 FULL = "This server is short of memory"
 
 
