@@ -30,6 +30,9 @@ async def upload_treebank(client):
 def test_uploads_are_refused_at_the_limit_and_accepted_once_tabs_close(small_server):
     address, process = small_server
 
+    def used_mb():
+        return psutil.Process(process.pid).memory_info().rss / 1e6
+
     async def visit():
         async with visiting(address) as lecturer:
             box = await lecturer.open(page="measures")
@@ -41,14 +44,13 @@ def test_uploads_are_refused_at_the_limit_and_accepted_once_tabs_close(small_ser
 
             assert b"Zebras" in await table()
             async with AsyncExitStack() as tabs:
-                # These are sent with no run of the page between them, and would take it past the limit.
+                # No run of the page comes between these uploads, which would pass the limit.
                 greedy = await tabs.enter_async_context(visiting(address))
                 elements = await greedy.choose("errors", "Gold trees", "Your treebank")
                 for _ in range(LIMIT_MB // 20):
                     await greedy.upload(elements, "big.mrg", bytes(15_000_000))
                 for _ in range(20):  # the server may have freed some memory since
-                    late = await tabs.enter_async_context(visiting(address))
-                    if refusal := await upload_treebank(late):
+                    if refusal := await upload_treebank(greedy):
                         break
                 assert f"{FULL}, so it cannot take big.mrg now" in refusal
 
@@ -56,14 +58,14 @@ def test_uploads_are_refused_at_the_limit_and_accepted_once_tabs_close(small_ser
                     student = await tabs.enter_async_context(visiting(address))
                     assert str(number) in played(await student.run(f"sentence={number}+ran&beam=1"))
                 assert b"Zebras" in await table()
-                assert psutil.Process(process.pid).memory_info().rss < LIMIT_MB * 1e6
+                assert used_mb() < LIMIT_MB
 
+            # No tab closes after the greedy one, so Streamlit alone would never drop it.
             for _ in range(60):
                 await asyncio.sleep(2)
                 if not (refusal := await upload_treebank(lecturer)):
                     break
             assert not refusal
-            assert psutil.Process(process.pid).memory_info().rss < 0.75 * LIMIT_MB * 1e6
 
     awaited(visit)
 

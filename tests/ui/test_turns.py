@@ -62,9 +62,7 @@ def test_a_newcomer_goes_before_tabs_that_have_worked_much(clock):
 def test_past_work_is_forgotten_after_a_minute(clock):
     greedy = Tab()
     order_of_work(clock, [(greedy, 200)])
-    assert greedy.is_heavy()
     clock.now += 61
-    assert not greedy.is_heavy()
     assert order_of_work(clock, [(greedy, 2), (Tab(), 2)]) == [0, 1, 0, 1]
 
 

@@ -111,6 +111,14 @@ def _guard_uploads() -> None:
     manager.add_file = store_if_room
 
 
+def _drop_closed_tabs_and_old_downloads() -> None:
+    """Streamlit keeps a closed tab for two minutes, and after that until another tab closes."""
+    server: Any = runtime.get_instance()
+    with server._session_mgr._storage_lock:
+        server._session_mgr._session_storage._cache.expire()
+    server.media_file_mgr.remove_orphaned_files()
+
+
 def _free_unused() -> None:
     """This stops every tab for a moment, so it may take only a tenth of the server's time."""
     import pyarrow as pa
@@ -123,9 +131,7 @@ def _free_unused() -> None:
         for cached in _CACHES:
             cached.clear()
         if runtime.exists():
-            # Streamlit keeps a closed tab for two minutes, and then until it next lists its tabs.
-            runtime.get_instance()._session_mgr.list_sessions()
-            runtime.get_instance().media_file_mgr.remove_orphaned_files()
+            _drop_closed_tabs_and_old_downloads()
         gc.collect()
         for pool in pa.default_memory_pool(), pa.system_memory_pool():
             pool.release_unused()  # the system pool is malloc's, which the whole process uses

@@ -31,6 +31,7 @@ Result = TypeVar("Result")
 _SLICE = 0.1  # seconds of work, after which other tabs may go first
 _COST = 30  # a second of work moves a tab's place in the queue this many seconds later
 _LATEST_PLACE = 60  # seconds from now, so that all past work is forgotten after a minute
+_LONG_WORK = 2  # seconds of CPU; longer work is the first to be refused when memory is short
 _IN_TURN = ContextVar("in_turn", default=False)
 _QUEUE: list["Tab"] = []  # the tabs that are working or waiting to work
 _QUEUE_CHANGED = Condition()
@@ -59,10 +60,6 @@ class Tab:
         )
         self.slice_began = None
 
-    def is_heavy(self) -> bool:
-        """Whether the tab has done nearly two seconds of work or more, with little rest."""
-        return self.place > time.monotonic() + 0.9 * _LATEST_PLACE
-
 
 def check_served(amount: int, limit: int, unit: str, otherwise: str = "") -> None:
     """Raise InputError if the app is served to other people and `amount` is over `limit`."""
@@ -77,9 +74,13 @@ def turn() -> Iterator[None]:
     if _IN_TURN.get():
         yield
         return
-    tab = _this_tab()
+    began = time.thread_time()
+
+    def check_room() -> None:
+        check_memory(large=time.thread_time() - began > _LONG_WORK)
+
     # Streamlit ends a run at any use of its session state, if the visitor has moved on or left.
-    with taking_turns(tab, _this_tab, lambda: check_memory(large=tab.is_heavy())):
+    with taking_turns(_this_tab(), while_waiting=_this_tab, between_slices=check_room):
         yield
 
 
