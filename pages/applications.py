@@ -7,11 +7,11 @@ from incparse.ui.applications.inputs import text_box
 from incparse.ui.applications.results import show_scores
 from incparse.ui.applications.views import show_choice, show_tuples
 from incparse.ui.page import open_page, shown_errors
-from incparse.ui.widgets.links import adopt_address
+from incparse.ui.widgets.links import settings_from_url
 from incparse.ui.widgets.models import choose_model
 
 if open_page("Applications"):
-    adopt_address({"model": str})
+    settings_from_url({"model": str})
 
 with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="medium"):
     st.markdown(

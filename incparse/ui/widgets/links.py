@@ -33,6 +33,3 @@ def settings_from_url(
         if name in st.query_params:
             with suppress(ValueError):
                 st.session_state[(keys or {}).get(name, name)] = convert(st.query_params[name])
-
-
-adopt_address = settings_from_url
