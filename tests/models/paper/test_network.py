@@ -5,7 +5,7 @@ import pytest
 import torch
 from hypothesis import given, settings
 
-from incparse.grammar.steps import END, Grammar, extend, steps_from_tree, tree_from_steps
+from incparse.grammar.steps import END_TAG, Grammar, extend, steps_from_tree, tree_from_steps
 from incparse.models.paper import objective as training
 from incparse.models.paper import recursive
 from incparse.models.paper.objective import PaperObjective
@@ -108,7 +108,7 @@ def test_dev_scores_rank_the_words_that_have_a_rival(textbook):
         sum(score >= scores[step] for score in scores.values())
         for tree in textbook[::12]
         for step, scores in scored_forests(objective.network, tree)
-        if len(scores) > 1 and step.path.foot != END
+        if len(scores) > 1 and step.path.foot != END_TAG
     ]
     scores = objective.validate()
     assert scores["mean_rank"] == pytest.approx(np.mean(ranks))
