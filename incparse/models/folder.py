@@ -20,8 +20,7 @@ from incparse.models.encoders.revisions import hashed_revisions
 from incparse.models.kind import VOCABULARY as VOCABULARY
 from incparse.models.kind import WEIGHTS as WEIGHTS
 from incparse.models.kind import Kind
-from incparse.models.registry import KINDS as KINDS
-from incparse.models.registry import kind_named
+from incparse.models.registry import KINDS, kind_named
 from incparse.models.scorer import Scorer
 
 if TYPE_CHECKING:

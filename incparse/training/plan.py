@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from hashlib import file_digest
 from pathlib import Path
 
-from incparse.locations import shipped_folders
+from incparse.errors import InputError
+from incparse.locations import CARD, shipped_folders
 from incparse.models.folder import Card, read_card
 from incparse.models.settings import Settings
 from incparse.tables.table import distinct_names
@@ -51,11 +52,14 @@ class Plan:
 def files_trained_on(card: Card) -> set[str]:
     """The SHA-256 of each file that trained this model, or any model that it descends from."""
     training = card.get("training", {})
-    files = {
-        *training.get("files", {}).values(),
-        *training.get("self_training", {}).get("files", {}).values(),
-        *training.get("inherited_files", ()),
-    }
+    try:
+        files = {
+            *training.get("files", {}).values(),
+            *training.get("self_training", {}).get("files", {}).values(),
+            *training.get("inherited_files", ()),
+        }
+    except (AttributeError, TypeError) as error:
+        raise InputError(f"The model's {CARD} has a damaged list of training files.") from error
     # A card from version 0.1.0 has only the hash of its parent, which may be a shipped model.
     if "started_from" in training and "inherited_files" not in training:
         for shipped in map(read_card, shipped_folders().values()):

@@ -51,7 +51,7 @@ def _check_start(
         )
     built_in = trainer_of(start["kind"]).settings.defaults.keys() - set(trainer.adjustable)
     for name, value in changes.items():
-        if name in built_in and value != (old := start["settings"].get(name)):
+        if name in built_in and value != (old := start.get("settings", {}).get(name)):
             raise InputError(
                 f"The model {start_from.name} was built with {name}={old}, which --start-from "
                 f"cannot change. It can change {', '.join(trainer.adjustable)}."

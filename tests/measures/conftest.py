@@ -8,6 +8,8 @@ import pytest
 
 from incparse.grammar.steps import EMPTY, END_TAG, ConnectionPath, Grammar, Step, extend
 from incparse.grammar.universe import NONE, universe_from_trees
+from incparse.models.kind import INCREMENTAL, Ability
+from incparse.models.protocols import BaseParser
 from incparse.models.scorer import Attachments, Prediction
 from incparse.search.recording import record
 from incparse.trees.brackets import tree_from_string
@@ -27,14 +29,18 @@ def distribution(seed, size):
     return weights / weights.sum()
 
 
-class ToyModel:
+class ToyModel(BaseParser):
     """It is its own scorer. Tags and words depend on the whole tree; steps are equally likely."""
 
     def __init__(self, predicts_words=True):
         self.universe = universe_from_trees(map(tree_from_string, TREES), Grammar.EAGER)
         self.predicts_words = predicts_words
         self.card = {"kind": "toy", "hash": "abc"}
-        self.scorer = self
+        self.name = "toy"
+        self.abilities = INCREMENTAL | Ability.SURPRISAL if predicts_words else INCREMENTAL
+
+    scorer = property(lambda self: self)
+    k_best = language_model = None  # no measure needs them
 
     def tag_weights(self, tree):
         return distribution(str(tree), len(self.universe.tags))
