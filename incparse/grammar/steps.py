@@ -9,7 +9,6 @@ from incparse.trees.tree import Label, Tree
 # No treebank label holds a bracket, so these two clash with none.
 START: Label = "(start)"  # the anchor of a first word
 END_TAG: Label = "(end)"  # the foot of the step that closes a sentence
-END = END_TAG
 
 EMPTY = Tree(START)  # the incremental tree before the first word
 
