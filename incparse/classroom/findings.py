@@ -5,7 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from incparse.classroom.lessons import Example
-from incparse.figures.captions import contrast_of_trees, describe_word, quoted, share, step_named
+from incparse.figures.captions import (
+    contrast_of_trees,
+    describe_step,
+    describe_word,
+    percentage,
+    quoted,
+)
 from incparse.figures.script import verdict
 from incparse.grammar.steps import Grammar, Step, steps_from_tree
 from incparse.measures.breakdown import breakdown
@@ -24,12 +30,15 @@ def outcome(timeline: Timeline, trail: Trail) -> tuple[bool, str]:
     final, leader = trail.standings[-1], readings_over_time(timeline)[-1][0]
     contrast = contrast_of_trees(timeline.end.beam[leader.places[0]].root, final.root)
     if contrast is None:
-        return True, f"The parser ends with the intended reading, at {share(final.probability)}."
+        return (
+            True,
+            f"The parser ends with the intended reading, at {percentage(final.probability)}.",
+        )
     wrong = f"The parser ends with another reading: {contrast.first}, where in the intended one"
     if trail.lost is None:
         why = (
             f"The beam keeps the intended reading to the end, but the model ranks it "
-            f"{final.rank}, at {share(final.probability)}."
+            f"{final.rank}, at {percentage(final.probability)}."
         )
     else:
         why = verdict(trail, timeline, "intended") + (
@@ -48,7 +57,7 @@ def describe_history(timeline: Timeline, trail: Trail, thresholds: Thresholds) -
         yield (
             f"The intended reading falls behind at {describe_word(words, behind[0])}. It is lowest "
             f"at {describe_word(words, lowest)}: rank {standings[lowest].rank}, with "
-            f"{share(standings[lowest].probability)}."
+            f"{percentage(standings[lowest].probability)}."
         )
         if behind[-1] < len(words) and trail.lost is None:
             yield f"It leads from {describe_word(words, behind[-1] + 1)} on."
@@ -73,12 +82,12 @@ def compare_principles(scorer: Scorer, example: Example, trail: Trail) -> Iterat
     minimal, late = principled_steps(best.forest)
 
     def named(step: Step) -> str:
-        return step_named(before, step) + " (as intended)" * (step == steps[choice])
+        return describe_step(before, step) + " (as intended)" * (step == steps[choice])
 
     yield (
         f"At {describe_word(example.sentence.words, choice)}, given the intended tree so far, the "
         f"network picks {named(favourite.step)}, with "
-        f"{share(best.probability * favourite.probability)}."
+        f"{percentage(best.probability * favourite.probability)}."
     )
     if minimal == late:
         yield f"For that tag, Minimal Attachment and Late Closure both pick {named(minimal)}."

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from incparse.figures.captions import quoted, share, step_named
+from incparse.figures.captions import describe_step, percentage, quoted
 from incparse.figures.script import path_code
 from incparse.grammar.steps import Step, steps_from_tree, tree_from_steps
 from incparse.models.scorer import Scorer
@@ -105,7 +105,7 @@ class Game:
             return RankedStep(step, None, 0, 0.0, "")
         shares = [each.probability * np.exp(each.forest.log_probabilities) for each in found]
         best = max(range(len(found)), key=lambda index: shares[index].max())
-        favourite = step_named(self.tree(), found[best].forest.candidates(1)[0].step)
+        favourite = describe_step(self.tree(), found[best].forest.candidates(1)[0].step)
         rivals = np.concatenate(shares)
         for option, own in zip(found, shares, strict=True):
             if (index := option.forest.index(step)) is not None:
@@ -121,7 +121,7 @@ class Game:
             return f"The network could not rank your step for {word}: its grammar lacks that path."
         ranked = (
             f"Your step for {word} is the network's number {move.rank:,} of {move.candidates:,}, "
-            f"with {share(move.probability)}."
+            f"with {percentage(move.probability)}."
         )
         return ranked if move.rank == 1 else f"{ranked} It prefers {move.favourite}."
 

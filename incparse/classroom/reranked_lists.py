@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from incparse.figures.captions import abbreviated, contrast_of_trees, describe_word, share
+from incparse.figures.captions import abbreviated, contrast_of_trees, describe_word, percentage
 from incparse.figures.figure import differing_spans
 from incparse.figures.script import verdict
 from incparse.measures.trail import trail_of
@@ -58,7 +58,7 @@ class Reranking(NamedTuple):
         first = self.order[0]
         if len(self.parses) == 1:
             return "The parser proposes only one parse, so there is nothing to rerank."
-        before, after = share(self.before[first]), share(self.after[first])
+        before, after = percentage(self.before[first]), percentage(self.after[first])
         if first == 0:
             change = f"from {before} to {after}"
             return (
@@ -66,8 +66,8 @@ class Reranking(NamedTuple):
             )
         return (
             f"The reranker overturns the parser's choice: parse {first + 1} of {len(self.parses)} "
-            f"wins, with {after} against {share(self.after[0])} for parse 1. "
-            f"Before reranking they had {before} and {share(self.before[0])}."
+            f"wins, with {after} against {percentage(self.after[0])} for parse 1. "
+            f"Before reranking they had {before} and {percentage(self.before[0])}."
         )
 
 

@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from incparse.figures.captions import Contrasts
-from incparse.measures.readings import Reading, Readings, sources
+from incparse.measures.readings import Reading, ReadingGrouper, sources
 
 if TYPE_CHECKING:
     from incparse.search.timeline import Hypothesis, Timeline
@@ -51,12 +51,12 @@ class Column:
 
 def columns(timeline: Timeline) -> Iterator[Column]:
     """A column for each word, and one for the end of the sentence."""
-    grouping = Readings()
+    grouping = ReadingGrouper()
     contrasts = Contrasts(timeline, grouping)
     earlier: list[Reading] = []
     before: list[Band] = []
     for position, moment in enumerate(timeline.moments):
-        readings = grouping.of(moment.beam)
+        readings = grouping.group(moment.beam)
         origins = sources(readings, moment.beam, earlier) if position else []
         column = Column(_bands(readings))
         shown = [band for band in column.bands if band.letter != OTHER]

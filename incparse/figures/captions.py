@@ -19,7 +19,7 @@ from incparse.grammar.steps import (
     extend,
     steps_from_tree,
 )
-from incparse.measures.readings import Readings, word_class
+from incparse.measures.readings import ReadingGrouper, word_class
 from incparse.trees.heads import head_word, waiting_subject
 from incparse.trees.labels import NOUN_GROUPS, PLAIN_CLAUSES, S_AND_SBAR
 from incparse.trees.tree import Tree
@@ -53,7 +53,7 @@ def describe_word(words: list[str], position: int) -> str:
     return quoted(word)
 
 
-def share(probability: float) -> str:
+def percentage(probability: float) -> str:
     """A probability as a percentage that is never rounded to 0% or up to 100%."""
     if probability < 0.001:
         return "under 0.1%"
@@ -67,7 +67,7 @@ def abbreviated(words: list[str]) -> str:
     return " ".join(words) if len(words) <= 3 else f"{words[0]} … {words[-1]}"
 
 
-def step_named(before: Tree, step: Step) -> str:
+def describe_step(before: Tree, step: Step) -> str:
     """Describe a step by its anchor and new nodes: the VP “saw the man”, adding PP › IN."""
     path = step.path
     if path.anchor == START:
@@ -86,7 +86,7 @@ def _new_nodes(path: ConnectionPath) -> str:
 
 def contrast_of_trees(first: Tree, second: Tree) -> Contrast | None:
     """How two trees over the same words differ. None if they have the same reading."""
-    readings, words = Readings(), [*first.words(), ""]
+    readings, words = ReadingGrouper(), [*first.words(), ""]
     if readings.key(first) == readings.key(second):
         return None
     derivations = [steps_from_tree(tree, Grammar.ADJUNCTION) for tree in (first, second)]
@@ -101,7 +101,7 @@ def contrast_of_trees(first: Tree, second: Tree) -> Contrast | None:
 class Contrasts:
     """Finds the contrasts between trees in the beams of one Timeline, and remembers them."""
 
-    def __init__(self, timeline: Timeline, readings: Readings) -> None:
+    def __init__(self, timeline: Timeline, readings: ReadingGrouper) -> None:
         self._beams = [moment.beam for moment in timeline.moments]
         self._words, self._readings = timeline.words, readings
         self._known: dict[tuple[int, int, int], Contrast] = {}

@@ -33,7 +33,7 @@ def word_class(tag: Label) -> int:
     return VERB if is_verb(tag) or tag == "MD" else NON_VERB
 
 
-class Readings:
+class ReadingGrouper:
     """Groups the trees of one sentence. A subtree that trees share is looked at once."""
 
     def __init__(self) -> None:
@@ -65,7 +65,7 @@ class Readings:
         numbers = self._numbers
         return (numbers.setdefault((label, parts), len(WORD_CLASSES) + len(numbers)),)
 
-    def of(self, beam: Sequence[Hypothesis]) -> list[Reading]:
+    def group(self, beam: Sequence[Hypothesis]) -> list[Reading]:
         """The beam's readings, most probable first."""
         groups: dict[Key, list[int]] = {}
         for place, hypothesis in enumerate(beam):
@@ -79,8 +79,8 @@ class Readings:
 
 def readings_over_time(timeline: Timeline) -> list[list[Reading]]:
     """The readings at each of `timeline.moments`."""
-    readings = Readings()
-    return [readings.of(moment.beam) for moment in timeline.moments]
+    readings = ReadingGrouper()
+    return [readings.group(moment.beam) for moment in timeline.moments]
 
 
 def sources(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from incparse.grammar.steps import EMPTY, Step, extend, steps_from_tree
-from incparse.measures.readings import Readings
+from incparse.measures.readings import ReadingGrouper
 from incparse.models.scorer import Scorer
 from incparse.search.following import follow
 from incparse.search.timeline import Forest, Timeline
@@ -39,10 +39,10 @@ def trail_of(tree: Tree, timeline: Timeline, scorer: Scorer) -> Trail:
     """Follow the reading of `tree`, which is a full parse of the Timeline's tokens."""
     derivation = steps_from_tree(tree, timeline.grammar)
     followed = follow(scorer, [timeline.sentence], [derivation])[0]
-    readings, root, standings = Readings(), EMPTY, []
+    readings, root, standings = ReadingGrouper(), EMPTY, []
     for each, moment in zip(followed, timeline.moments, strict=True):
         root = extend(root, each.step, moment.word)
-        shares = {reading.key: reading.probability for reading in readings.of(moment.beam)}
+        shares = {reading.key: reading.probability for reading in readings.group(moment.beam)}
         share = shares.get(readings.key(root))
         alive, rivals = share is not None, list(shares.values())
         if share is None:  # add its tree to the beam, and normalise again

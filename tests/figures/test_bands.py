@@ -8,7 +8,7 @@ from incparse.figures.bands import OTHER, columns
 from incparse.figures.captions import contrast_of_trees
 from incparse.figures.script import Detail, script_of
 from incparse.grammar.steps import extend, tree_from_steps
-from incparse.measures.readings import Readings
+from incparse.measures.readings import ReadingGrouper
 from incparse.models.calibration import Thresholds
 from incparse.text.tokenized import sentence_from_tokens
 from incparse.trees.brackets import tree_from_string
@@ -68,7 +68,7 @@ def test_bands_share_out_the_whole_beam(shipped):
 
 
 def test_a_change_of_mind_is_a_leader_that_does_not_continue_the_last_one(paper):
-    timeline, readings = paper.read(SENTENCE, beam=40), Readings()
+    timeline, readings = paper.read(SENTENCE, beam=40), ReadingGrouper()
     found = list(columns(timeline))
     for position in range(1, len(found)):
         led = timeline.moments[position - 1].beam[found[position - 1].bands[0].places[0]]

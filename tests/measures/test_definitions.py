@@ -9,7 +9,7 @@ import pytest
 from incparse.grammar.steps import EMPTY, END_TAG, Step, extend
 from incparse.measures.columns import token_measures
 from incparse.measures.depths import depths
-from incparse.measures.readings import Readings
+from incparse.measures.readings import ReadingGrouper
 from incparse.text.tokenized import sentence_from_text
 from incparse.trees.brackets import tree_from_string
 
@@ -62,7 +62,7 @@ def divergence(after, before):
 
 
 def enumerated(model, words):
-    beliefs, key = {EMPTY: 1.0}, Readings().key
+    beliefs, key = {EMPTY: 1.0}, ReadingGrouper().key
     for position, word in enumerate(words, 1):
         before = over_trees_and_tags(model, beliefs)
         joint = seeing(model, word, before)

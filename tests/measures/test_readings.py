@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, seed, settings
 from hypothesis import strategies as st
 
-from incparse.measures.readings import Readings, sources
+from incparse.measures.readings import ReadingGrouper, sources
 from incparse.trees.brackets import tree_from_string
 from incparse.trees.tree import Tree
 
@@ -32,7 +32,7 @@ def by_definition(tree):
 @settings(max_examples=60, deadline=None)
 @given(st.lists(TREES, min_size=2, max_size=8))
 def test_keys_are_equal_exactly_when_the_definition_says_so(trees):
-    readings = Readings()
+    readings = ReadingGrouper()
     for first in trees:
         for second in trees:
             same = readings.key(first) == readings.key(second)
@@ -54,16 +54,16 @@ def test_a_reading_sums_its_trees_and_knows_where_it_came_from():
         ("(S (NP (DT the) (NNP horse)) (VP (VP (VBD raced))))", 0.2, 0),
         ("(S (NP (DT the) (VB horse)) (VP (VBD raced)))", 0.1, 1),
     )
-    readings = Readings()
-    found = readings.of(after)
+    readings = ReadingGrouper()
+    found = readings.group(after)
     assert [reading.places for reading in found] == [(1, 2), (0,), (3,)]
     assert found[0].probability == pytest.approx(0.5)
-    assert sources(found, after, readings.of(before)) == [0, 0, 1]
+    assert sources(found, after, readings.group(before)) == [0, 0, 1]
 
 
 def test_depth_is_no_limit():
     tree = Tree("NN", (), "w")
     for _ in range(5000):
         tree = Tree("S", (Tree("NN", (), "w"), tree))
-    readings = Readings()
+    readings = ReadingGrouper()
     assert readings.key(tree) != readings.key(tree.children[1])

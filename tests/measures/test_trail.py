@@ -8,7 +8,7 @@ from incparse.grammar.steps import ConnectionPath, Grammar, Step
 from incparse.grammar.universe import Universe
 from incparse.measures.breakdown import Strain, breakdown, first_over, strains
 from incparse.measures.principles import principled_steps
-from incparse.measures.readings import Readings, readings_over_time
+from incparse.measures.readings import ReadingGrouper, readings_over_time
 from incparse.measures.trail import trail_of
 from incparse.models.calibration import Thresholds, model_calibration
 from incparse.search.timeline import Forest
@@ -28,7 +28,7 @@ def test_a_reading_in_the_beam_has_its_rank_and_probability_there(shipped):
 
 def test_a_pruned_reading_is_still_scored(shipped):
     wide, greedy = shipped.read(SENTENCE, beam=30), shipped.read(SENTENCE, beam=1)
-    key = Readings().key
+    key = ReadingGrouper().key
     rival = next(each for each in wide.end.beam if key(each.root) != key(greedy.best.root))
     trail = trail_of(rival.root, greedy, shipped.scorer)
     ancestors = zip(wide.lineage(-1, wide.end.beam.index(rival)), greedy.lineage(), strict=True)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import streamlit as st
 
 from incparse.errors import InputError
-from incparse.figures.captions import contrast_of_trees, share
+from incparse.figures.captions import contrast_of_trees, percentage
 from incparse.figures.figure import LONGEST_STRIP
 from incparse.search.widths import WIDE
 from incparse.text.tokenized import Sentence
@@ -71,7 +71,7 @@ def show_result(game: Game, rival: str) -> None:
         {
             "Word": word,
             "Rank": f"{move.rank:,} of {move.candidates:,}" if move.rank else "not in the grammar",
-            "Probability": share(move.probability),
+            "Probability": percentage(move.probability),
             "The network's choice": "the same" if move.rank == 1 else move.favourite,
         }
         for word, move in zip(game.sentence.words, game.moves, strict=True)

@@ -11,7 +11,7 @@ from incparse.classroom.reranked_lists import (
     difference,
     reranking_of,
 )
-from incparse.figures.captions import share
+from incparse.figures.captions import percentage
 from incparse.locations import RERANKED, shipped_parsers
 from incparse.reranking.reasons import Reason, points_by_family
 from incparse.text.tokenized import Sentence
@@ -64,9 +64,9 @@ def _choose_rival(reranking: Reranking, key: str) -> int:
     table = pd.DataFrame(
         {
             "Rank before": [place + 1 for place in order],
-            "Probability before": [share(reranking.before[place]) for place in order],
+            "Probability before": [percentage(reranking.before[place]) for place in order],
             "Rank after": range(1, len(order) + 1),
-            "Probability after": [share(reranking.after[place]) for place in order],
+            "Probability after": [percentage(reranking.after[place]) for place in order],
             "How it differs from the winner": ["the winner", *differences],
         }
     )

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 import streamlit as st
 
-from incparse.figures.captions import quoted, step_named
+from incparse.figures.captions import describe_step, quoted
 from incparse.figures.figure import SUFFIXES, step_figure, strip_figure, tree_figure
 from incparse.figures.network import network_svg
 from incparse.figures.player import player_html
@@ -84,7 +84,7 @@ def network_dialog(view: View, parser: Parser) -> None:
     steps = list(dict.fromkeys([*list(shares)[:_CANDIDATES_COMPARED], taken]))
     trees = [extend(before, step, view.word) for step in steps]
     seen = [network.view(tree) for tree in trees]
-    names = [f"{number}. {step_named(before, step)}" for number, step in enumerate(steps, 1)]
+    names = [f"{number}. {describe_step(before, step)}" for number, step in enumerate(steps, 1)]
     left, right = st.columns(2, gap="medium")
     with right:
         st.markdown(_STATES_EXPLAINED)
