@@ -44,6 +44,11 @@ def identifier(cell: str) -> str:
     return cell.strip() if number is None else str(number)
 
 
+def is_placeholder(cell: str) -> bool:
+    """Whether the cell stands for nothing, as R's NA does."""
+    return cell.strip() in ("NA", "N/A", "#N/A", "NaN", "nan", "NULL", "-")
+
+
 def word_count(cell: str) -> int:
     """Region marks count as spaces. A label such as "np_long" has two words by this count."""
     return len(re.findall(r"[^\s|*/_]+", cell))
@@ -51,6 +56,10 @@ def word_count(cell: str) -> int:
 
 def starts_sentence(cell: str) -> bool:
     return cell.lstrip(_OPENING_MARKS)[:1].isupper()
+
+
+def starts_small(cell: str) -> bool:
+    return cell.lstrip(_OPENING_MARKS)[:1].islower()
 
 
 def ends_sentence(cell: str) -> bool:

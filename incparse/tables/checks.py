@@ -10,8 +10,14 @@ from incparse.text.tokens import check_length
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _ADDRESS = re.compile(r"(?i)(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.\w+")
 _DOUBTS = {
-    "looks like several cells of a table": re.compile(r"\t|\w;\w|[^\W\d],\w|\w,[^\W\d]"),
-    "looks like the number of an item": re.compile(r"^\(?(?:\d{1,3}[a-h]?|[a-h])[.):](?= )"),
+    "looks like several cells of a table": re.compile(
+        r"""\t | \w;\w | [^\W\d],\w | \w,[^\W\d] | "\ (?:\d+\ )?"\w | (?:(?<!\S)\d+\ ){3}""",
+        re.VERBOSE,
+    ),
+    "looks like the mark of an empty cell": re.compile(r"(?<!\S)(?:NA|NaN|NULL|#N/A)(?!\S)"),
+    "looks like the number of an item": re.compile(
+        r"^\(?(?:(?:\d{1,3}[a-z]?|[a-h])[.):]|\d{1,3}[a-h])(?= )"
+    ),
     "looks like mark-up": re.compile(
         r"""
           </?[A-Za-z][^<>]{0,200}> | &\#?\w{1,10};      # HTML

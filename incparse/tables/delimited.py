@@ -43,10 +43,12 @@ def separator_of_table(lines: list[str], names: re.Pattern[str]) -> str:
 
 def separator_if_table(lines: list[str], names: re.Pattern[str]) -> str:
     """For a file that may be plain text. In that case the result is ""."""
-    if lines[0].strip().lower() in ("sentence", "word"):
+    if lines[0].strip().lower() in ("sentence", "sentences", "word"):
         return "\t"
     if most(_MAZE_ITEM.match, lines):
         return ";"
+    if '" "' in lines[0] and separator_of_header(lines[:1], names, " "):  # from R's write.table
+        return " "
     unlike_prose = [line for line in lines[:5] if ", " not in line and "; " not in line]
     has_labels = sum(bool(_LEADING_LABEL.match(line)) for line in lines) >= 0.6 * len(lines)
     return separator_of_header(unlike_prose, names, "\t,;") or _regular_separator(

@@ -15,6 +15,9 @@ def filled_down(table: Table, chosen: Sequence[str]) -> Table:
         columns = [table.index_of(name) for name in chosen if name != NONE]
     else:
         columns = [at for at in table.find(column_names.IDENTIFIER) if _is_typed_once(table, at)]
+        # Beside an item's own number, a blank condition is a filler's, and stays blank.
+        if _has_new_items_in_blanks(table, conditions := table.find(column_names.CONDITION)):
+            columns = [column for column in columns if column not in conditions]
     if not columns:
         return table
 
@@ -28,6 +31,15 @@ def filled_down(table: Table, chosen: Sequence[str]) -> Table:
 
     note = f"a blank in {table.names(columns)} repeats the cell above"
     return Table(table.name, table.columns, rows, [*table.notes, note])
+
+
+def _has_new_items_in_blanks(table: Table, conditions: list[int]) -> bool:
+    return any(
+        not row.cells[condition].strip() and row.cells[item].strip() not in ("", above.cells[item])
+        for condition in conditions
+        for item in table.find(column_names.ITEM)
+        for above, row in pairwise(table.sample)
+    )
 
 
 def _is_typed_once(table: Table, column: int) -> bool:

@@ -39,6 +39,8 @@ def table_from_rows(name: str, rows: Rows, names: re.Pattern[str], header: str =
     start, end = _given_header(name, first, header) if header else _found_header(first, names)
     heading, below = first[start:end], first[end:]
     columns = _column_names(heading) if heading else ("",) * _width(below)
+    if heading and below and all(_has_row_name(row, len(columns)) for row in below):
+        columns = ("", *columns)
     if any(columns[MAX_COLUMNS:]):
         raise InputError(f"{name}, line {heading[0].line}: over {MAX_COLUMNS:,} columns")
     columns = columns[:MAX_COLUMNS]
@@ -50,6 +52,12 @@ def table_from_rows(name: str, rows: Rows, names: re.Pattern[str], header: str =
         return (_fitted(row, len(columns)) for row in data)
 
     return Table(name, distinct_names(columns), body, [_note(heading, start)])
+
+
+def _has_row_name(row: Row, width: int) -> bool:
+    """R's write.table starts each row with its number, and gives that column no heading."""
+    is_one_longer = len(row.cells) == width + 1 and bool(row.cells[-1].strip())
+    return is_one_longer and is_whole_number(row.cells[0]) and not row.cells[-1].startswith(" ")
 
 
 def _note(heading: list[Row], titles: int) -> str:
@@ -104,15 +112,24 @@ def _are_one_header(rows: list[Row]) -> bool:
     Item   Factors          Sentence
            Comma   Length
     """
-    if len(rows) < 3 or _has_values(rows[1]) or not _has_values(rows[2]):
+    if len(rows) < 3 or not _has_values(rows[2]):
         return False
     pairs = _stacked(rows[0], rows[1])
+    lower_cells = [lower for _, lower in pairs if lower]
+    counts_columns = lower_cells[1:] and lower_cells == [
+        str(n + 1) for n in range(len(lower_cells))
+    ]
+    if _has_values(rows[1]) and not counts_columns:
+        return False
     spans_columns = any(lower and not upper for upper, lower in pairs)
-    return spans_columns and any(upper and lower in ("", upper) for upper, lower in pairs[:2])
+    spans_rows = [bool(upper) and lower in ("", upper) for upper, lower in pairs[:2]]
+    # Under R1 and R2, a row may name the regions. Unlike an item, it has no number.
+    names_regions = all(spans_rows) and is_whole_number(rows[2].cells[0])
+    return names_regions or (spans_columns and any(spans_rows))
 
 
 def _column_names(heading: list[Row]) -> Cells:
-    """The lower of two rows names a column. If that name repeats, the upper one is added."""
+    """The lower of two rows names a column. The upper one is added if it is needed."""
     if len(heading) == 1:
         return heading[0].cells
     pairs = _stacked(*heading)
@@ -120,7 +137,8 @@ def _column_names(heading: list[Row]) -> Cells:
     names, group = [], ""
     for upper, lower in pairs:
         group = upper or group
-        names.append(f"{group} {lower}" if lower and repeats[lower] > 1 else lower or upper)
+        is_unclear = repeats[lower] > 1 or is_whole_number(lower) or upper[-1:].isdigit()
+        names.append(f"{group} {lower}" if lower and is_unclear else lower or upper)
     return tuple(names)
 
 

@@ -8,6 +8,7 @@ While the girl painted the fence collapsed.
 import re
 from collections.abc import Iterator
 
+from incparse.tables.cells import most
 from incparse.tables.delimited import lines_of
 from incparse.tables.region_marks import BAR, with_bars
 from incparse.tables.table import Row, Table
@@ -18,9 +19,14 @@ _TAGGED_WORD = re.compile(r"([^\s@]+)@(\w+)(?=[\s|]|$)")
 
 
 def is_linger(lines: list[str]) -> bool:
-    """Whether the first lines hold an item, and every line with a # in front starts one."""
-    headings = [_HEADING.fullmatch(line.strip()) for line in lines if line.startswith("#")]
-    return any(heading and heading[3] for heading in headings) and all(headings[1:])
+    """Whether most headings in the first lines have a question, or just a line or two of text."""
+    return most(_looks_like_item, list(_items("".join(lines))))
+
+
+def _looks_like_item(item: list[tuple[int, str]]) -> bool:
+    heading, *lines = (line for _, line in item)
+    has_question = any(line.startswith("?") for line in lines)
+    return bool(_HEADING.fullmatch(heading)) and (has_question or 1 <= len(lines) <= 2)
 
 
 def linger_table(text: str, file: str) -> Table:

@@ -3,34 +3,19 @@
 A passage is one reader's rows of one sentence, or of one story if no column tells its sentences.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
-from incparse.tables.cells import identifier, most, whole_number
+from incparse.tables.cells import most, whole_number
 from incparse.tables.layout import AmbiguityError
+from incparse.tables.roles import Roles
 from incparse.tables.stimulus import NO_ROW
 from incparse.tables.table import Cells, Row, Table
 
-
-class Roles(NamedTuple):
-    """What the columns of such a table are for."""
-
-    content: int  # the word or the region
-    position: int | None
-    groups: Sequence[int]  # the rows of a passage agree on these
-    readers: Sequence[int]  # those of `groups` that do not change the text
-
-    def position_of(self, row: Row) -> int | None:
-        return None if self.position is None else whole_number(row.cells[self.position])
-
-    def group_of(self, row: Row) -> Cells:
-        return tuple(identifier(row.cells[column]) for column in self.groups)
-
-    def text_of(self, row: Row) -> Cells:
-        """Like `group_of`, but the same for every reader of a text."""
-        return tuple(identifier(row.cells[at]) for at in self.groups if at not in self.readers)
+# The cells that name a reader. The number tells apart readers that no known column names.
+_ReaderId = tuple[Cells, int]
 
 
 class Passages(NamedTuple):
@@ -111,22 +96,30 @@ def _sorted_passages(rows: list[Row], roles: Roles) -> Iterator[Iterable[Row]]:
     texts = defaultdict(list)
     for row in rows:
         texts[roles.text_of(row)].append(row)
-    for text in sorted(
-        texts, key=lambda cells: [(whole_number(cell) or 0, cell) for cell in cells]
-    ):
-        yield from _passages_of_text(texts[text], roles)
+    by_reader = defaultdict(list)
+    for text in sorted(texts, key=_numbers_first):
+        for reader, passage in _passages_of_text(texts[text], roles).items():
+            by_reader[reader].append(passage)
+    return chain.from_iterable(by_reader.values())
 
 
-def _passages_of_text(rows: list[Row], roles: Roles) -> Iterator[list[Row]]:
-    """One for each reader. A word that has no row of this reader's is taken from another's."""
-    by_reader: dict[tuple[Cells, int], dict[int, Row]] = defaultdict(dict)
-    repeats: dict[tuple[Cells, int], int] = defaultdict(int)
+def _numbers_first(cells: Cells) -> list[tuple[int, str]]:
+    """For sorting, so that item 2 comes before item 10."""
+    return [(whole_number(cell) or 0, cell) for cell in cells]
+
+
+def _passages_of_text(rows: list[Row], roles: Roles) -> dict[_ReaderId, list[Row]]:
+    """A word that has no row of one reader's is taken from another's."""
+    by_reader: dict[_ReaderId, dict[int, Row]] = defaultdict(dict)
+    repeats: Counter[tuple[Cells, int]] = Counter()
     borrowed = {}
     for row in rows:
-        group, position = roles.group_of(row), roles.position_of(row) or 0
-        repeats[group, position] += 1  # tells readers apart where no known column does
-        by_reader[group, repeats[group, position]][position] = row
-        borrowed[position] = Row(NO_ROW, row.cells)
-    positions = sorted(borrowed)
-    for own in by_reader.values():
-        yield [own.get(position, borrowed[position]) for position in positions]
+        name = tuple(row.cells[column] for column in roles.readers)
+        position = roles.position_of(row) or 0
+        repeats[name, position] += 1
+        by_reader[name, repeats[name, position]][position] = row
+        borrowed[position] = row.cells
+    return {
+        reader: [own.get(at) or Row(NO_ROW, borrowed[at]) for at in sorted(borrowed)]
+        for reader, own in by_reader.items()
+    }

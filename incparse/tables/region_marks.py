@@ -13,7 +13,7 @@ _ORDINARY = re.compile(r"(?i)\d/\d|\b(?:and/or|s/he|he/she|his/her|him/her|w/o?)
 # For each mark: where it could divide regions, and where it can hardly be anything else.
 _USES = {
     "*": (re.compile(r"[^*]\*+[^*]"), re.compile(r"\D\*\D.*\D\*\D|[^\W\d] ?\* ?[^\W\d]")),
-    "/": (re.compile(r"./."), re.compile(r"\D /|/ \D|/[^/]*/[^/]*/|^[^ ]*/[^ ]*$")),
+    "/": (re.compile(r"./."), re.compile(r"\D /|/ \D|//|/[^/]*/[^/]*/|^[^ ]*/[^ ]*$")),
     "_": (re.compile(r"._."), re.compile(r" _ |^[^ ]*$")),
 }
 
@@ -28,7 +28,8 @@ def find_region_mark(sentences: Sequence[str], name: str) -> str:
     marked = used[mark]
     sure = list(filter(_USES[mark][1].search, marked))
     if sure and 2 * len(sure) >= len(texts):
-        return mark
+        is_doubled = not any(mark in text.replace(2 * mark, "") for text in marked)
+        return 2 * mark if is_doubled else mark
     # One mark in a sentence, as in "on/off", is suspect only if most sentences have one.
     is_suspect = sure or any(text.count(mark) > 1 for text in marked)
     if len(marked) <= max(1, (_RARE if is_suspect else 0.5) * len(texts)):

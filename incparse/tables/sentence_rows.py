@@ -1,15 +1,19 @@
 """Stimuli that each stand in one line of text, or in one row of a table."""
 
+import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from incparse.tables.cells import most
 from incparse.tables.layout import NONE, Layout
 from incparse.tables.region_marks import find_region_mark, mark_notes, split_regions
+from incparse.tables.shapes import sentence_like_columns
 from incparse.tables.stimulus import Stimuli, Stimulus, stimulus_from_regions
 from incparse.tables.table import Row, Rows, Table, distinct_names
 from incparse.text.sentences import sentences_from_lines, split
 
 _SAMPLE_LINES = 5_000
+_LEADING_NUMBER = re.compile(r"\W?\d")
 
 
 def stimuli_from_lines(name: str, lines: Rows, layout: Layout) -> Stimuli:
@@ -20,6 +24,9 @@ def stimuli_from_lines(name: str, lines: Rows, layout: Layout) -> Stimuli:
         stimulus_from_regions(split_regions(row.cells[0], mark), Row(row.line, ()))
         for row in lines()
     )
+    if len(sample) > 2 and most(_LEADING_NUMBER.match, sample):
+        doubt = "most lines start with a number, which may be that of an item"
+        stimuli = (each._replace(doubt="" if each.problem else doubt) for each in stimuli)
     return Stimuli(name, (), stimuli, notes=["a sentence a line", *mark_notes(mark, sample)])
 
 
@@ -50,13 +57,6 @@ def stimuli_from_sentence_rows(table: Table, columns: list[int], layout: Layout)
 
     names = distinct_names(table.columns + ("sentence_column",) * are_several)
     notes = [f"sentences from {table.names(columns)}", *mark_notes(mark, sample)]
+    if others := [column for column in sentence_like_columns(table) if column not in columns]:
+        notes.append(f"{table.names(others)} not measured")
     return Stimuli(table.name, names, stimuli(), notes=notes)
-
-
-def stimuli_from_region_columns(table: Table, columns: list[int]) -> Stimuli:
-    stimuli = (
-        stimulus_from_regions([row.cells[column] for column in columns], row)
-        for row in table.rows()
-    )
-    note = f"a sentence a row, with the regions {table.names(columns)}"
-    return Stimuli(table.name, table.columns, stimuli, notes=[note])

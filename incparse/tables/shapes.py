@@ -1,9 +1,9 @@
 """Which columns of a table hold the stimuli, and what one cell of them is."""
 
-import re
 from collections import defaultdict
 from difflib import SequenceMatcher
 from enum import Enum, auto
+from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
@@ -16,12 +16,13 @@ from incparse.tables.cells import (
     looks_like_sentence,
     most,
     starts_sentence,
+    starts_small,
     word_count,
 )
 from incparse.tables.layout import AmbiguityError, Layout
+from incparse.tables.region_columns import columns_of_sentence, numbered_regions
 from incparse.tables.table import Cells, Table, column_key
 
-_NUMBER = re.compile(r"[\d.,]+|NA")
 _ADVICE = (
     "Name the sentences (--column), the regions (--region-column) or the words (--word-column)."
 )
@@ -51,7 +52,7 @@ def text_columns(table: Table, layout: Layout) -> TextColumns:
         return TextColumns(Shape.WORD_ROWS, words)
     if regions := _region_row_column(table):
         return TextColumns(Shape.REGION_ROWS, regions)
-    if not _named_sentences(table) and (regions := _numbered_regions(table)):
+    if regions := _region_columns(table):
         return TextColumns(Shape.REGION_COLUMNS, regions)
     return TextColumns(Shape.SENTENCE_ROWS, _sentence_columns(table))
 
@@ -59,14 +60,19 @@ def text_columns(table: Table, layout: Layout) -> TextColumns:
 def holds_stimuli(table: Table) -> bool:
     """False for a sheet of notes or of results."""
     is_named = table.find(column_names.any_of(column_names.SENTENCE, column_names.WORD))
-    has_text = prose_columns(table) or _numbered_regions(table) or _region_row_column(table)
-    return bool(table.sample and (is_named or (has_text and len(table.columns) > 1)))
+    has_text = prose_columns(table) or numbered_regions(table) or _region_row_column(table)
+    return bool(table.sample and (is_named or (has_text and table.find(column_names.IDENTIFIER))))
 
 
 def prose_columns(table: Table) -> list[int]:
     """The columns that are named as sentences, or else those that look like sentences."""
+    return _named_sentences(table) or sentence_like_columns(table)
+
+
+def sentence_like_columns(table: Table) -> list[int]:
+    """Questions, comments and the like are left out."""
     others = table.find(column_names.OTHER_PROSE)
-    return _named_sentences(table) or [
+    return [
         column
         for column in range(len(table.columns))
         if column not in others and most(looks_like_sentence, table.values(column))
@@ -107,40 +113,54 @@ def _lists_words_of(table: Table, word: int, text: int) -> bool:
 
 def _region_row_column(table: Table) -> list[int]:
     """The text of a table with a region a row, where an item's rows each have another region."""
-    labels = table.find(column_names.any_of(column_names.REGION, column_names.POSITION))
-    if not labels:
-        return []
     others = table.find(column_names.OTHER_PROSE)
     named = table.find(column_names.any_of(column_names.REGION_TEXT, column_names.SENTENCE))
     candidates = named or range(len(table.columns))
     columns = [at for at in candidates if at not in others and any(map(_is_text, table.values(at)))]
-    if not columns:
+    if not columns or numbered_regions(table):
         return []
     text = max(columns, key=lambda column: fmean(map(word_count, table.values(column))))
-    if fmean(map(ends_sentence, table.values(text))) > 0.75:
-        return []
     keys = [column for column in table.find(column_names.IDENTIFIER) if column != text]
-    items: dict[tuple[str, ...], set[str]] = defaultdict(set)
+    items: dict[Cells, list[str]] = defaultdict(list)
     for row in table.sample:
-        items[tuple(identifier(row.cells[column]) for column in keys)].add(row.cells[text])
-    has_labels = any(len(set(table.values(label))) > 1 for label in labels if label != text)
-    # Sentences that lack their full stops all start alike. Regions do not.
-    are_parts = any(map(ends_sentence, table.values(text))) or (
-        len(set(map(starts_sentence, table.values(text)))) > 1
+        items[tuple(identifier(row.cells[column]) for column in keys)].append(row.cells[text])
+    cells = table.values(text)
+    # Sentences all end with a full stop, or at least all start alike. Regions do not.
+    are_parts = fmean(map(ends_sentence, cells)) <= 0.75 and (
+        any(map(ends_sentence, cells)) or len(set(map(starts_sentence, cells))) > 1
     )
-    is_divided = 2 * len(items) <= sum(map(len, items.values()))
-    return [text] if has_labels and are_parts and is_divided else []
+    is_divided = 2 * len(items) <= sum(len(set(regions)) for regions in items.values())
+    labels = table.find(column_names.any_of(column_names.REGION, column_names.POSITION))
+    has_labels = any(len(set(table.values(label))) > 1 for label in labels if label != text)
+    return [text] if are_parts and is_divided and (has_labels or _run_on(cells)) else []
 
 
-def _numbered_regions(table: Table) -> list[int]:
-    """Columns of text such as region1, region2 and region3, in the order of their numbers."""
-    series = defaultdict(list)
-    for column, name in enumerate(table.columns):
-        match = column_names.NUMBERED_REGION.fullmatch(column_key(name))
-        if match and not most(_NUMBER.fullmatch, table.values(column)):
-            series[match[1]].append((int(match[2]), column))
-    longest = max(series.values(), key=len, default=[])
-    return [column for _, column in sorted(longest)] if len(longest) > 1 else []
+def _run_on(cells: list[str]) -> bool:
+    """Whether the cells read as running text, in which capitals follow only full stops."""
+    after_stop = [cell for before, cell in pairwise([".", *cells]) if ends_sentence(before)]
+    after_other = [cell for before, cell in pairwise(cells) if not ends_sentence(before)]
+    is_cut = len(after_other) >= len(after_stop) > 1 and most(starts_small, after_other)
+    return is_cut and all(map(starts_sentence, after_stop))
+
+
+def _region_columns(table: Table) -> list[int]:
+    """Numbered columns that hold all of the sentence, even if another column repeats it whole."""
+    if not (regions := numbered_regions(table)):
+        return []
+    if whole := _named_sentences(table):
+        rows = [row.cells for row in table.sample[:50]]
+        are_equal = most(
+            lambda cells: bare("".join(cells[at] for at in regions)) == bare(cells[whole[0]]), rows
+        )
+        return regions if are_equal else []
+    _refuse_if_incomplete(table, regions)
+    return regions
+
+
+def _refuse_if_incomplete(table: Table, columns: list[int]) -> None:
+    if set(regions := columns_of_sentence(table, columns)) != set(columns):
+        cause = f"the columns {table.names(regions)} look like the regions of one sentence"
+        raise AmbiguityError(f"{table.name}: {cause}.", _ADVICE)
 
 
 def _sentence_columns(table: Table) -> list[int]:
@@ -151,9 +171,8 @@ def _sentence_columns(table: Table) -> list[int]:
         found = prose_columns(table)
         # Beside whole sentences, a Maze's distractors and labels are no rivals.
         found = [column for column in found if _is_whole(table, column)] or found
-        if found and (regions := _sentence_across_columns(table, found[0])):
-            cause = f"the columns {table.names(regions)} look like the regions of one sentence"
-            raise AmbiguityError(f"{table.name}: {cause}.", _ADVICE)
+        if found:
+            _refuse_if_incomplete(table, found[:1])
     if len(found) == 1 or (found and _are_versions(table, found)):
         return found
     cause = (
@@ -166,16 +185,6 @@ def _sentence_columns(table: Table) -> list[int]:
 
 def _is_whole(table: Table, column: int) -> bool:
     return most(lambda cell: starts_sentence(cell) and ends_sentence(cell), table.values(column))
-
-
-def _sentence_across_columns(table: Table, inside: int) -> range:
-    """The columns round `inside`, from a capital letter to a full stop, if those are several."""
-    columns = range(len(table.columns))
-    starts = [at for at in columns[: inside + 1] if most(starts_sentence, table.values(at))]
-    ends = [at for at in columns[inside:] if most(ends_sentence, table.values(at))]
-    if not starts or not ends or starts[-1] == ends[0]:
-        return range(0)
-    return columns[starts[-1] : ends[0] + 1]
 
 
 def _are_versions(table: Table, columns: list[int]) -> bool:

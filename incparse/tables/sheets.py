@@ -1,5 +1,6 @@
 """Several sheets of a workbook as one set of stimuli."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
@@ -9,6 +10,7 @@ from incparse.tables.shapes import holds_stimuli
 from incparse.tables.stimulus import Stimuli, Stimulus
 from incparse.tables.table import Cells, Table, distinct_names, listed
 
+_NOT_STIMULI = re.compile(r"(?i)read ?me|instructions|codebook|^notes$")
 _COLUMN_LISTS = ("columns", "region_columns", "fill_down", "group_by")
 _SINGLE_COLUMNS = ("word_column", "position_column", "text_column")
 
@@ -19,7 +21,7 @@ def sheets_with_stimuli(sheets: dict[str, Table], layout: Layout) -> dict[str, T
     likely = {
         title: table
         for title, table in sheets.items()
-        if holds_stimuli(table) or any(map(table.has, named))
+        if any(map(table.has, named)) or (holds_stimuli(table) and not _NOT_STIMULI.search(title))
     }
     return likely or {title: table for title, table in sheets.items() if table.sample} or sheets
 

@@ -20,9 +20,9 @@ from incparse.tables.reader import (
     read_text,
     table_from_text,
 )
+from incparse.tables.region_columns import stimuli_from_region_columns
 from incparse.tables.sentence_rows import (
     stimuli_from_lines,
-    stimuli_from_region_columns,
     stimuli_from_running_text,
     stimuli_from_sentence_rows,
 )
@@ -50,7 +50,7 @@ def read_stimuli(file: BinaryIO, name: str, layout: Layout) -> Stimuli:
     }
     stimuli = joined_sheets(name, found) if len(found) > 1 else next(iter(found.values()))
     if left_out := [title for title in opened if title not in sheets and opened[title].sample]:
-        stimuli.notes.append(f"no stimuli found in the sheet {listed(left_out)}")
+        stimuli.notes.append(f"without the sheet {listed(left_out)}, unless you choose it")
     return stimuli
 
 
@@ -76,6 +76,8 @@ def _opened(content: bytes, name: str, layout: Layout) -> dict[str, Table] | Sti
     if layout.file_format in (FileFormat.LINGER, FileFormat.IBEX):
         read = linger_table if layout.file_format == FileFormat.LINGER else ibex_table
         table = read(decoded.text, name)
+        if not table.sample:
+            raise InputError(f"{name} has no items in the form of {table.notes[0]}. Give a table.")
         table.notes += encoding_notes(decoded)
         return {"": table}
     if layout.file_format == FileFormat.SYNTAXGYM:

@@ -46,6 +46,8 @@ def _reading(place: str) -> Iterator[None]:
 def read_suite(content: bytes, file: str) -> Suite:
     with _reading(file):
         data = values_from_json(content)
+        if not isinstance(data, dict):
+            raise ValueError("it must be one object, with a list of items")
         meta = data.get("meta", {})
         name = str(meta.get("name") or file)
         region_names = {key: str(each) for key, each in data.get("region_meta", {}).items()}

@@ -10,7 +10,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from incparse.tables.cells import bare
-from incparse.tables.reading_order import Roles
+from incparse.tables.roles import Roles
 from incparse.tables.stimulus import NO_ROW
 from incparse.tables.table import Row
 from incparse.text.sentences import sentence_lengths

@@ -1,14 +1,21 @@
 """Tables with a word a row, as reading-time corpora are kept, or with a region a row."""
 
-import re
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator
+from itertools import groupby, pairwise
 
 from incparse.tables import column_names
-from incparse.tables.cells import bare, is_whole_number, most
+from incparse.tables.cells import (
+    bare,
+    ends_sentence,
+    is_placeholder,
+    most,
+    starts_sentence,
+    starts_small,
+)
 from incparse.tables.layout import NONE, Layout
-from incparse.tables.reading_order import Roles, passages_of
+from incparse.tables.reading_order import passages_of
+from incparse.tables.roles import Roles, roles_of
 from incparse.tables.shapes import prose_columns
 from incparse.tables.stimulus import (
     MAX_REGION,
@@ -31,13 +38,13 @@ def stimuli_from_word_rows(table: Table, word: int, layout: Layout) -> Stimuli:
 
     Without such columns, the words of each item are split into sentences as running text is.
     """
-    text = _chosen(table, layout.text_column, _text_columns(table, word))
-    position = _chosen(table, layout.position_column, _numeric(table, column_names.POSITION))
-    roles = _roles(table, word, position, layout.group_by, text)
+    text = _text_column(table, word, layout.text_column)
+    roles = roles_of(table, layout, word, [column_names.POSITION], text)
     sentence_ids = set(roles.groups) & set(table.find(column_names.SENTENCE_ID))
     are_sentences = bool(roles.groups and (layout.group_by or sentence_ids))
     stories = table.find(column_names.STORY)
-    region = next(iter(table.find(column_names.REGION)), None)
+    has_phrases = most(lambda cell: " " in cell, table.values(word))  # then each row is a region
+    region = next(iter(table.find(column_names.REGION)), word if has_phrases else None)
     passages, reordered = passages_of(table, roles)
 
     def stimuli() -> Iterator[Stimulus]:
@@ -46,7 +53,8 @@ def stimuli_from_word_rows(table: Table, word: int, layout: Layout) -> Stimuli:
             follows = False
             for sentence in [list(words)] if are_sentences else _sentences(words):
                 if is_listed := any(row.line != NO_ROW for _, row in sentence):
-                    story = [sentence[0][1].cells[at] for at in (*stories, *roles.readers)]
+                    cells = next(row.cells for _, row in sentence if row.line != NO_ROW)
+                    story = [cells[column] for column in (*stories, *roles.readers)]
                     follows |= are_sentences and bool(stories) and story == last_story
                     yield _stimulus(sentence, region)._replace(continues=follows)
                 follows, last_story = is_listed, story if is_listed else []
@@ -55,13 +63,13 @@ def stimuli_from_word_rows(table: Table, word: int, layout: Layout) -> Stimuli:
     if text is not None:
         notes.append(f"punctuation and missing words from {table.names([text])}")
     shown = table.columns[word] if text is None else ""
-    return Stimuli(table.name, table.columns, stimuli(), shown, notes, reordered)
+    checked = _doubting_fragments(stimuli(), table.values(word))
+    return Stimuli(table.name, table.columns, checked, shown, notes, reordered)
 
 
 def stimuli_from_region_rows(table: Table, content: int, layout: Layout) -> Stimuli:
     """A region's number may be skipped, as where one condition has no "that"."""
-    numbers = _numeric(table, column_names.REGION) + _numeric(table, column_names.POSITION)
-    roles = _roles(table, content, _chosen(table, layout.position_column, numbers), layout.group_by)
+    roles = roles_of(table, layout, content, [column_names.REGION, column_names.POSITION])
     are_sentences = bool(roles.groups) or roles.position is not None
     first = 0 if any(roles.position_of(row) == 0 for row in table.sample) else 1
     passages, reordered = passages_of(table, roles)
@@ -70,11 +78,11 @@ def stimuli_from_region_rows(table: Table, content: int, layout: Layout) -> Stim
         expected = first
         for row in rows:
             number = min(roles.position_of(row) or 0, MAX_REGION)
-            if number > expected == first and row.cells[content].strip()[:1].islower():
+            if number > expected == first and starts_small(row.cells[content]):
                 problem = f"the sentence starts at region {number}, so its beginning is missing"
                 row = row._replace(problem=row.problem or problem)
             yield from [("", Row(NO_ROW, row.cells))] * (number - expected)
-            yield row.cells[content], row
+            yield "" if is_placeholder(row.cells[content]) else row.cells[content], row
             expected = max(number, expected) + 1
 
     stimuli = (
@@ -83,44 +91,31 @@ def stimuli_from_region_rows(table: Table, content: int, layout: Layout) -> Stim
         for sentence in ([list(regions(rows))] if are_sentences else _sentences(regions(rows)))
     )
     notes = _notes(table, "region", roles, are_sentences)
-    return Stimuli(table.name, table.columns, stimuli, "", notes, reordered)
+    checked = _doubting_fragments(stimuli, table.values(content))
+    return Stimuli(table.name, table.columns, checked, "", notes, reordered)
 
 
-def _chosen(table: Table, name: str, guesses: list[int]) -> int | None:
-    """The column that the user named, or else the first guess."""
+def _text_column(table: Table, word: int, name: str) -> int | None:
+    """The column that the user named, or else one that holds the text of each row's word."""
     if name:
         return None if name == NONE else table.index_of(name)
-    return next(iter(guesses), None)
-
-
-def _numeric(table: Table, name: re.Pattern[str]) -> list[int]:
-    return [column for column in table.find(name) if most(is_whole_number, table.values(column))]
-
-
-def _text_columns(table: Table, word: int) -> list[int]:
-    """Those that hold the whole text that a row's word comes from."""
 
     def holds_words(text: int) -> bool:
         rows = [row.cells for row in table.sample[:200] if row.cells[text].strip()]
-        return most(lambda cells: bare(cells[word]) in bare(cells[text]), rows)
+        return text != word and most(lambda cells: bare(cells[word]) in bare(cells[text]), rows)
 
-    return [column for column in prose_columns(table) if column != word and holds_words(column)]
+    return next(filter(holds_words, prose_columns(table)), None)
 
 
-def _roles(
-    table: Table,
-    content: int,
-    position: int | None,
-    group_by: Sequence[str],
-    text: int | None = None,
-) -> Roles:
-    if group_by:
-        groups = [table.index_of(name) for name in group_by if name != NONE]
-    else:
-        found = [*table.find(column_names.IDENTIFIER), *([] if text is None else [text])]
-        groups = [column for column in dict.fromkeys(found) if column != content]
-    readers = [column for column in table.find(column_names.READER) if column in groups]
-    return Roles(content, position, groups, readers)
+def _doubting_fragments(stimuli: Iterable[Stimulus], words: list[str]) -> Iterator[Stimulus]:
+    """Among sentences that start with capitals, one that does not may have been cut wrongly."""
+    first_words = [word for before, word in pairwise([".", *words]) if ends_sentence(before)]
+    has_capitals = most(starts_sentence, first_words)
+    for stimulus in stimuli:
+        is_fragment = has_capitals and starts_small(stimulus.sentence)
+        if is_fragment and not (stimulus.problem or stimulus.doubt):
+            stimulus = stimulus._replace(doubt="it starts with a small letter, so it may be cut")
+        yield stimulus
 
 
 def _notes(table: Table, unit: str, roles: Roles, are_sentences: bool) -> list[str]:

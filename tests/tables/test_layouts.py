@@ -150,6 +150,50 @@ def test_shuffled_rows_that_no_known_column_groups_are_asked_about():
     ]
 
 
+@pytest.mark.parametrize("name", ["word_id", "serial_position", "n"])
+def test_positions_are_known_by_counting_the_rows(name):
+    rows = "1,2,ran\n2,3,here.\n1,3,off.\n2,1,Cats\n1,1,Dogs\n2,2,purr\n"
+    found = read(f"item,{name},word\n{rows}")
+    assert [each.sentence for each in found] == ["Dogs ran off.", "Cats purr here."]
+    with pytest.raises(AmbiguityError, match="does 'rank' give the order"):
+        read(f"item,rank,word\n{rows}")
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "item,word_id,word\n1,7,Dogs\n1,3,ran\n1,20,off.\n2,9,Cats\n2,3,ran.\n",
+        "item,condition,word\n1,a,Dogs\n1,target,ran\n1,a,off.\n2,a,Cats\n2,target,ran.\n",
+        "item,window,text\n1,1,Dogs ran\n1,2,off.\n2,1,Cats\n2,2,ran.\n",
+        "item,r1,r2,r3_critical,r4\n1,Dogs,ran,NA,off.\n2,Cats,-,ran.,\n",
+        "Item,Region,,\n,1,2,3\n1,Dogs,ran,off.\n2,Cats,ran.,\n",
+        '"item" "sentence"\n"1" 7 "Dogs ran off."\n"2" 8 "Cats ran."\n',
+        "Dogs // ran // off.\nCats // ran.\n",
+    ],
+)
+def test_less_usual_layouts_give_whole_sentences(table):
+    found = read(table, "a.txt")
+    assert [(each.sentence, each.doubt) for each in found] == [
+        ("Dogs ran off.", ""),
+        ("Cats ran.", ""),
+    ]
+
+
+def test_a_region_column_with_another_name_is_never_dropped():
+    with pytest.raises(AmbiguityError, match="'region2', 'verb', 'region4' look like"):
+        read("region1,region2,verb,region4\nThe old,dog,ran,off.\n")
+
+
+def test_a_list_under_a_comment_is_not_one_linger_item():
+    found = read("# Experiment 1 items\nIt ran.\nIt fell.\nIt rose.\n", "a.txt")
+    assert [bool(each.doubt) for each in found] == [True, False, False, False]
+
+
+def test_a_filler_between_items_gets_no_condition_from_above():
+    table = "item,condition,sentence\n1,a,It ran.\n9,,It fell.\n2,b,We ran.\n8,,We fell.\n"
+    assert [each.words[0].cells[1] for each in read(table)] == ["a", "", "b", ""]
+
+
 def test_the_tags_of_a_linger_file_are_regions_and_not_text():
     [stimulus] = read("# e 1 a\nThe@np dog@np\nran.@v\n? Did it? Y\n", "items")
     assert regions_of(stimulus) == ["The dog", "ran."]

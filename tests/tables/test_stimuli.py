@@ -175,7 +175,7 @@ def test_several_sheets_are_read_together_or_apart():
         ("test", "1", "comma"),
         ("fillers", "2", ""),
     ]
-    assert "no stimuli found in the sheet 'notes'" in stimuli.notes
+    assert "without the sheet 'notes', unless you choose it" in stimuli.notes
     assert sentences(content, "a.xlsx", sheet=["FILLERS"]) == ["It fell."]
     assert sentences(content, "a.xlsx", columns=["bare"]) == ["If it rains we stay.", "It fell."]
     with pytest.raises(InputError, match=r"no sheet 'x'; it has .* 'test', 'fillers'"):
