@@ -13,7 +13,7 @@ from typing import Annotated
 
 import typer
 
-from incparse.jobs.batching import chunks
+from incparse.batching import chunks
 from incparse.jobs.workers import limit_threads
 
 limit_threads()

@@ -8,8 +8,8 @@ from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar, cast
 
+from incparse.batching import chunks
 from incparse.errors import InputError
-from incparse.jobs.batching import chunks
 from incparse.jobs.packing import NeededFolder
 from incparse.language.model import LanguageModel, log_probabilities
 from incparse.locations import RERANKED, shipped_folders

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Iterator, Sequence
 
+from incparse.batching import chunks
 from incparse.errors import InputError
-from incparse.jobs.batching import chunks
 from incparse.measures.breakdown import Strain, strains
 from incparse.models.calibration import Thresholds
 from incparse.models.protocols import BaseParser

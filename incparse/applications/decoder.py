@@ -26,7 +26,7 @@ from incparse.applications.lattice import (
     Result,
     Weights,
 )
-from incparse.jobs.batching import chunks
+from incparse.batching import chunks
 from incparse.language.model import END, LanguageModel, Prefetching, Prefix, Remembering
 from incparse.progress import report_progress
 

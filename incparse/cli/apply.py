@@ -12,12 +12,12 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 import typer
 
 from incparse.applications.registry import TASKS, Task
+from incparse.batching import chunks
 from incparse.cli.console import progress, say
 from incparse.cli.inputs import input_bytes, model_files, source_name
 from incparse.cli.jobs import job_for
 from incparse.cli.options import Beam, Device, Encoding, Jobs, Model, Scheduler, load_parser
 from incparse.errors import InputError
-from incparse.jobs.batching import chunks
 from incparse.jobs.outputs import STANDARD_STREAM, refuse_replacing
 from incparse.jobs.workers import ordered_map
 from incparse.search.widths import NARROW

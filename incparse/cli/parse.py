@@ -13,13 +13,13 @@ from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
+from incparse.batching import map_sorted_by_size
 from incparse.cli.console import progress, say
 from incparse.cli.figures import FigureOptions, write_figures
 from incparse.cli.inputs import model_files, source_name, text_lines
 from incparse.cli.jobs import job_for
 from incparse.cli.options import Beam, Device, Jobs, Model, Rerank, Scheduler, load_parser
 from incparse.errors import InputError
-from incparse.jobs.batching import map_sorted_by_size
 from incparse.jobs.files import whole_file
 from incparse.jobs.outputs import STANDARD_STREAM, reserved_file
 from incparse.search.widths import NARROW

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
+from incparse.batching import chunks
 from incparse.errors import InputError
-from incparse.jobs.batching import chunks
 from incparse.measures.rows import TREES_AT_ONCE, collector_paused
 from incparse.models.kind import Ability
 from incparse.models.protocols import BaseParser

@@ -5,7 +5,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
-from incparse.jobs.batching import chunks
+from incparse.batching import chunks
 from incparse.models.encoders.protocol import END as END
 from incparse.models.encoders.protocol import Branches
 

@@ -11,11 +11,11 @@ from typing import Any, NamedTuple, cast
 import numpy as np
 import torch
 
+from incparse.batching import chunks
 from incparse.errors import InputError
 from incparse.grammar.frontiers import Frontiers
 from incparse.grammar.ragged import ranges, run_starts, stacked
 from incparse.grammar.universe import NONE
-from incparse.jobs.batching import chunks
 from incparse.models.encoders.protocol import END, Branches
 from incparse.models.mixing import mixed
 from incparse.models.scorer import ChosenTrees, Forkable, Mixing

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from incparse.jobs.batching import chunks
+from incparse.batching import chunks
 from incparse.language.interpolation import extended
 from incparse.language.model import END, LanguageModel, Prefetching, Prefix
 

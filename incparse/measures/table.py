@@ -8,8 +8,8 @@ from operator import itemgetter
 from typing import NamedTuple, cast
 
 from incparse import __version__
+from incparse.batching import chunks
 from incparse.errors import InputError
-from incparse.jobs.batching import chunks
 from incparse.jobs.resuming import IN_THIS_PROCESS, Job
 from incparse.measures.columns import MEASURES, Value, Values
 from incparse.measures.request import Request, Unit

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from incparse.batching import batches_by_length
 from incparse.grammar.frontiers import Forests, Frontiers, Moves
 from incparse.grammar.steps import ConnectionPath, Step, tree_from_steps
 from incparse.grammar.universe import NONE, Shapes, Universe, is_wrap_only, label_of
-from incparse.jobs.batching import alike_batches
 from incparse.models.constraints import Constraints
 from incparse.models.parses import Parse as Parse
 from incparse.models.scorer import Attachments, Prediction, Scorer, States
@@ -65,7 +65,7 @@ class Round(NamedTuple):
 
 def search_batches(lengths: Sequence[int], width: float) -> list[list[int]]:
     """Which sentences to search together, given their numbers of tokens."""
-    return alike_batches(lengths, _BATCH_TOKENS, min(_BATCH_SENTENCES, BATCH_TREES / width))
+    return batches_by_length(lengths, _BATCH_TOKENS, min(_BATCH_SENTENCES, BATCH_TREES / width))
 
 
 @torch.inference_mode()

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from incparse.batching import chunks
 from incparse.errors import InputError
 from incparse.evaluation.cases import evenly_spaced
-from incparse.jobs.batching import chunks
 from incparse.jobs.workers import ordered_map
 from incparse.models.folder import Card, copy_model
 from incparse.models.protocols import BaseParser, WholeSentenceModel

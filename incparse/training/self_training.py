@@ -7,9 +7,9 @@ from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
+from incparse.batching import chunks
 from incparse.errors import InputError
 from incparse.inputs.folders import files_under
-from incparse.jobs.batching import chunks
 from incparse.jobs.resuming import ResultFolder
 from incparse.jobs.workers import Workers
 from incparse.models.protocols import BaseParser

@@ -11,7 +11,7 @@ import numpy as np
 from incparse.applications.boundaries import MARGIN, lattices, transcript_model
 from incparse.applications.channels.marks import is_spoken
 from incparse.applications.lattice import Weights
-from incparse.jobs.batching import chunks
+from incparse.batching import chunks
 from incparse.text.spacing import sentence_from_words
 from incparse.trees.tree import Tree
 from incparse.trees.treebank import Entry

@@ -21,7 +21,7 @@ from incparse.applications.channels.marks import (
     MarkTagger,
     is_spoken,
 )
-from incparse.jobs.batching import chunks
+from incparse.batching import chunks
 from incparse.models.folder import VOCABULARY, WEIGHTS, read_json
 from incparse.models.generative.forms import describe
 from incparse.text.tokens import plain_form, tokenize

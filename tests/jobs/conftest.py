@@ -4,7 +4,7 @@ import incparse.evaluation.running
 import incparse.measures.table
 import incparse.parser
 import incparse.training.self_training
-from incparse.jobs.batching import alike_batches
+from incparse.batching import batches_by_length
 
 
 @pytest.fixture
@@ -16,7 +16,7 @@ def small_batches(monkeypatch):
     monkeypatch.setattr(
         incparse.evaluation.running,
         "search_batches",
-        lambda lengths, beam: alike_batches(lengths, 1000, most=2),
+        lambda lengths, beam: batches_by_length(lengths, 1000, most=2),
     )
 
 

@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from incparse.batching import map_sorted_by_size
 from incparse.jobs import workers
-from incparse.jobs.batching import map_sorted_by_size
 from incparse.jobs.workers import ordered_map
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from incparse.jobs.batching import alike_batches, chunks
+from incparse.batching import batches_by_length, chunks
 from incparse.models.encoders import packed
 from incparse.models.encoders.pieces import Past, Piece, PieceTokenizer, Window, windows
 from incparse.models.encoders.protocol import END, Branches
@@ -135,7 +135,7 @@ class CausalEncoder:
     def _forward(self, pasts: Sequence[Past]) -> list[Tensor]:
         """[pieces, width] for each past. Padding follows the pieces, so it needs no mask."""
         outputs = {}
-        for batch in alike_batches([len(past) for past in pasts], _BATCH_PIECES):
+        for batch in batches_by_length([len(past) for past in pasts], _BATCH_PIECES):
             numbers = [self._numbers(pasts[index]) for index in batch]
             padded = nn.utils.rnn.pad_sequence(numbers, batch_first=True)
             for index, output in zip(batch, self.network(padded, use_cache=False)[0], strict=True):

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import torch
 
-from incparse.jobs.batching import chunks
+from incparse.batching import chunks
 from incparse.models.encoders.pieces import Past, Piece
 
 # The tests compare each of these with the library's own forward pass.

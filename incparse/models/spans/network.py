@@ -11,7 +11,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from incparse.jobs.batching import alike_batches
+from incparse.batching import batches_by_length
 from incparse.models.constraints import Constraints
 from incparse.models.encoders.pretrained import pretrained, revision_of
 from incparse.models.network import Network, Settings, Vocabulary, low_precision
@@ -105,7 +105,7 @@ class Teacher(Network):
     def parse(self, sentences: Sequence[Sequence[str]]) -> list[Tree]:
         """The best tree of each sentence."""
         trees: dict[int, Tree] = {}
-        for batch in alike_batches([len(sentence) for sentence in sentences], _BATCH_WORDS):
+        for batch in batches_by_length([len(sentence) for sentence in sentences], _BATCH_WORDS):
             parsed = self._parse_batch([sentences[index] for index in batch])
             trees.update(zip(batch, parsed, strict=True))
         return [trees[index] for index in range(len(sentences))]

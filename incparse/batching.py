@@ -55,7 +55,9 @@ def map_sorted_by_size(
             yield [found.pop(index) for index in range(length)]
 
 
-def alike_batches(lengths: Sequence[int], cells: int, most: float = math.inf) -> list[list[int]]:
+def batches_by_length(
+    lengths: Sequence[int], cells: int, most: float = math.inf
+) -> list[list[int]]:
     """Group the indices of `lengths` into batches of similar length, shortest first.
 
     A batch has at most `most` items, and at most `cells` cells once its items are padded to
