@@ -5,7 +5,9 @@ from contextlib import AsyncExitStack
 
 import psutil
 import pytest
+from streamlit.testing.v1 import AppTest
 
+from incparse.locations import home
 from tests.ui.client import alerts, awaited, played, visiting
 from tests.ui.serving import served
 
@@ -80,3 +82,10 @@ def test_a_full_server_tells_a_new_tab_why_it_is_refused(monkeypatch):
         elements = awaited(visit)
     assert f"{FULL}, so it cannot open another tab" in alerts(elements)
     assert not played(elements)
+
+
+def test_the_app_also_runs_with_no_server():
+    app = AppTest.from_file(home() / "app.py", default_timeout=300).run()
+    assert not app.exception
+    assert not app.error
+    assert app.text_input(key="sentence").value

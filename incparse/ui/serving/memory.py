@@ -60,7 +60,7 @@ def has_room(large: bool = False) -> bool:
         used_mb: float = psutil.Process().memory_info().rss / 1e6
         return used_mb < limit_mb() * (_LARGE_SHARE if large else 1)
 
-    if is_under_limit():
+    if not _is_limited() or is_under_limit():
         return True
     _free_unused()
     return is_under_limit()
@@ -73,7 +73,7 @@ def check_memory(large: bool = False) -> None:
 
 def admit_tab() -> None:
     """Call at the start of every run. Raises ServerFullError for a new tab that has no room."""
-    if "admitted" in st.session_state or not runtime.exists() or math.isinf(limit_mb()):
+    if "admitted" in st.session_state or not _is_limited():
         return
     _guard_uploads()
     if runtime.get_instance()._session_mgr.num_active_sessions() > MAX_TABS or not has_room():
@@ -87,14 +87,19 @@ def cached_result(
     """A cache that all tabs share. It keeps a result for an hour, or until memory is short."""
 
     def decorate(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
-        _CACHES.append(
-            cached := st.cache_resource(
-                function, max_entries=max_entries, ttl="1h", show_spinner=spinner
-            )
+        cached = st.cache_resource(max_entries=max_entries, ttl="1h", show_spinner=spinner)(
+            function
         )
+        _CACHES.append(cached)
         return cached
 
     return decorate
+
+
+def _is_limited() -> bool:
+    """Only a real server is limited. Under Streamlit's AppTest, the runtime has no sessions."""
+    is_server = runtime.exists() and hasattr(runtime.get_instance(), "_session_mgr")
+    return is_server and math.isfinite(limit_mb())
 
 
 @cache
@@ -130,8 +135,7 @@ def _free_unused() -> None:
         began = time.thread_time()
         for cached in _CACHES:
             cached.clear()
-        if runtime.exists():
-            _drop_closed_tabs_and_old_downloads()
+        _drop_closed_tabs_and_old_downloads()
         gc.collect()
         for pool in pa.default_memory_pool(), pa.system_memory_pool():
             pool.release_unused()  # the system pool is malloc's, which the whole process uses
