@@ -4,13 +4,12 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import nullcontext
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from incparse.cli.console import say
 from incparse.errors import InputError
-from incparse.jobs.files import is_stream
+from incparse.jobs.files import is_stream, whole_file
 from incparse.jobs.numbered import NumberedFiles
 from incparse.trees.tree import Tree
 
@@ -63,25 +62,27 @@ def write_figures(
     figures: Iterator[bytes], format: str, output: Path | None, inputs: Sequence[Path]
 ) -> None:
     """One figure a sentence. That of a refused sentence is empty, and its number is skipped."""
-    if output is None or is_stream(output):
-        _stream_figures(figures, format, output)
-        return
-    files, count = NumberedFiles(output, inputs), 0
-    with files.writing() as write:
-        for count, figure in enumerate(figures, 1):
-            if figure:
-                write(count, figure)
-    for file in files.strangers(count):
-        say(f"incparse: {file} is not from this run. It was left unchanged.")
+    if output is None:
+        _stream_figures(figures, format, sys.stdout.buffer)
+    elif is_stream(output):
+        with whole_file(output) as path, path.open("wb") as stream:
+            _stream_figures(figures, format, stream)
+    else:
+        files, count = NumberedFiles(output, inputs), 0
+        with files.writing() as write:
+            for count, figure in enumerate(figures, 1):
+                if figure:
+                    write(count, figure)
+        for file in files.strangers(count):
+            say(f"incparse: {file} is not from this run. It was left unchanged.")
 
 
-def _stream_figures(figures: Iterator[bytes], format: str, output: Path | None) -> None:
-    with output.open("wb") if output else nullcontext(sys.stdout.buffer) as stream:
-        for number, figure in enumerate(figures, 1):
-            if figure and number > 1 and format in _ONE_PER_FILE:
-                raise InputError(
-                    f"Only the first sentence was drawn. For a file each, add: -o tree.{format}"
-                )
-            if figure:
-                stream.write(figure if format in _ONE_PER_FILE else figure + b"\n")
-                stream.flush()
+def _stream_figures(figures: Iterator[bytes], format: str, stream: BinaryIO) -> None:
+    for number, figure in enumerate(figures, 1):
+        if figure and number > 1 and format in _ONE_PER_FILE:
+            raise InputError(
+                f"Only the first sentence was drawn. For a file each, add: -o tree.{format}"
+            )
+        if figure:
+            stream.write(figure if format in _ONE_PER_FILE else figure + b"\n")
+            stream.flush()

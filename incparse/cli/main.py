@@ -1,5 +1,6 @@
 """The `incparse` command."""
 
+import errno
 import os
 import sys
 
@@ -31,6 +32,7 @@ program.command(cls=TrainCommand)(train)
 
 
 def main() -> None:
+    closed = _replace_closed_streams()
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     try:
         try:
@@ -43,9 +45,32 @@ def main() -> None:
         say(f"incparse: {error}")
         sys.exit(1)
     except OSError as error:
-        place = f"{error.filename}: " if error.filename else ""
-        say(f"incparse: {place}{error.strerror or error}")
+        if closed and error.errno == errno.EBADF:
+            say(f"incparse: the command cannot run with {' and '.join(closed)} closed.")
+        else:
+            place = f"{error.filename}: " if error.filename else ""
+            say(f"incparse: {place}{error.strerror or error}")
         sys.exit(1)
+
+
+def _replace_closed_streams() -> list[str]:
+    """Python sets a stream that the caller closed, as with `>&-`, to None. Returns their names.
+
+    Each gets the null device instead. For input and output, it is opened in the wrong direction,
+    so a command fails only if it needs that stream. Messages are simply dropped.
+    """
+    closed = []
+    for stream, name, direction, mode in (
+        ("stdin", "standard input", os.O_WRONLY, "r"),
+        ("stdout", "standard output", os.O_RDONLY, "w"),
+        ("stderr", "standard error", os.O_WRONLY, "w"),
+    ):
+        if getattr(sys, stream) is None:
+            descriptor = os.open(os.devnull, direction)  # the lowest free number: the stream's own
+            os.set_inheritable(descriptor, True)
+            setattr(sys, stream, os.fdopen(descriptor, mode, errors="backslashreplace"))
+            closed.append(name)
+    return closed
 
 
 def _flush_output() -> None:

@@ -9,13 +9,17 @@ from contextlib import contextmanager, suppress
 from glob import escape
 from pathlib import Path
 from secrets import token_hex
+from tempfile import TemporaryDirectory
 
 _NO_SPACE = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_MOST_LINKS = 40  # in a chain; a longer one is taken for a loop
 
 
 def is_stream(file: Path) -> bool:
-    """A pipe or a device, such as /dev/null. It is written directly, and never replaced."""
-    return file.exists() and not file.is_file() and not file.is_dir()
+    """A pipe, a device or an open descriptor, such as /dev/stdout. It is never replaced."""
+    if not file.exists() or file.is_dir():
+        return False
+    return not file.is_file() or _descriptor_named(file) is not None
 
 
 @contextmanager
@@ -26,7 +30,8 @@ def whole_file(file: Path, permissions_of: Path | None = None) -> Iterator[Path]
     if that exists. In both cases only the owner can read the temporary file.
     """
     if is_stream(file):
-        yield file
+        with _path_to_stream(file) as path:
+            yield path
         return
     target = file.resolve()
     original = next((each for each in (target, permissions_of) if each and each.exists()), None)
@@ -63,6 +68,36 @@ def make_private_folder(folder: Path) -> None:
 def remove_if_empty(folder: Path) -> None:
     with suppress(OSError):
         folder.rmdir()
+
+
+def _descriptor_named(file: Path) -> int | None:
+    """1 for /dev/stdout, 3 for /dev/fd/3, and likewise for a link to such a name."""
+    for _ in range(_MOST_LINKS):
+        if file.name.isdecimal() and file.parent.resolve() == Path("/dev/fd").resolve():
+            return int(file.name)
+        if not file.is_symlink():
+            break
+        file = file.parent / file.readlink()
+    return None
+
+
+@contextmanager
+def _path_to_stream(stream: Path) -> Iterator[Path]:
+    """Opening /dev/stdout again would empty the file behind it, as in `-o /dev/stdout >> log`.
+
+    So what is written for a descriptor goes to a temporary file, and is then copied to it.
+    """
+    descriptor = _descriptor_named(stream)
+    if descriptor is None or stream.is_fifo() or os.isatty(descriptor):
+        yield stream
+        return
+    with TemporaryDirectory() as folder, open(descriptor, "wb", closefd=False) as output:
+        (copy := Path(folder, "output")).touch()
+        try:
+            yield copy
+        finally:
+            with copy.open("rb") as written:
+                shutil.copyfileobj(written, output)
 
 
 def _copy_permissions(original: Path, copy: Path) -> None:

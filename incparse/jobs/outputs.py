@@ -18,12 +18,11 @@ def reserved_file(output: Path | None, inputs: Iterable[Path | None] = ()) -> It
     """While this context is open, another run that asks for the same file is refused.
 
     `inputs` are the files that the run reads; "-" is standard input, and None is skipped.
-    An `output` of None or "-" is standard output, which is checked but not locked.
+    An `output` of None or "-" is standard output. Like any stream, it is checked but not locked.
     """
-    if output is None or output == STANDARD_STREAM:
-        refuse_replacing([STANDARD_STREAM], inputs)
-        yield
-    elif is_stream(output):
+    output = output or STANDARD_STREAM
+    if output == STANDARD_STREAM or is_stream(output):
+        refuse_replacing([output], inputs)
         yield
     else:
         target = Path(os.path.realpath(output))  # still a link only if the links form a loop

@@ -188,3 +188,36 @@ def test_standard_output_that_is_full_or_closed_gives_no_traceback(tmp_path):
     assert [run.returncode for run in runs] == [1, 1]
     assert runs[0].stderr.endswith(b"incparse: No space left on device\n")
     assert not any(b"Error" in run.stderr for run in runs)
+
+
+def in_shell(redirections, *arguments):
+    script = f'"$@" {redirections}'
+    words = ["sh", "-c", script, "sh", *INCPARSE, *arguments]
+    return subprocess.run(words, capture_output=True, text=True)
+
+
+def test_a_closed_stream_is_an_error_only_for_a_command_that_needs_it(tmp_path):
+    no_output = in_shell(">&-", "data", "--data", tmp_path)
+    no_input = in_shell("<&-", "measure")
+    assert (no_output.returncode, no_input.returncode) == (1, 1)
+    assert no_output.stderr.endswith("cannot run with standard output closed.\n")
+    assert no_input.stderr == "incparse: the command cannot run with standard input closed.\n"
+
+    usual = in_shell("", "data", "--data", tmp_path)
+    no_messages = in_shell("<&- 2>&-", "data", "--data", tmp_path)
+    assert usual.stderr
+    assert (no_messages.returncode, no_messages.stdout) == (0, usual.stdout)
+
+
+@pytest.mark.parametrize("options", [["parse"], ["parse", "--format", "dot"], ["measure"]])
+def test_an_open_stream_is_added_to_and_not_replaced(command, tmp_path, options):
+    (text := tmp_path / "text").write_text("The dog barked.\n")
+    expected = command(*options, text).output
+    (log := tmp_path / "log").write_text("before\n")
+    with log.open("a") as stream:
+        (link := tmp_path / "link").symlink_to(f"/dev/fd/{stream.fileno()}")
+        assert command(*options, text, "-o", link).status == 0
+        assert "would replace the input" in command(*options, log, "-o", link).messages
+        stream.write("after\n")
+    assert log.read_text() == f"before\n{expected}after\n"
+    assert names_in(tmp_path) == ["link", "log", "text"]
