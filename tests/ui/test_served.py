@@ -62,7 +62,7 @@ def test_a_saved_run_cannot_name_a_folder_of_the_server(visit):
     expect(page.get_by_label("Or its path on this machine")).to_have_count(0)
     run = json.loads((RELEASED / "run.json").read_bytes()) | {"parser": str(RELEASED / "default")}
     upload(page, "run.json", json.dumps(run).encode())
-    expect(page.get_by_text("59.09")).to_be_visible()
+    expect(page.get_by_text("96.15").first).to_be_visible()
     settle(page)
     page.get_by_text("Open the player at").click()
     expect(page.get_by_role("alert")).to_contain_text("This server has the models")
@@ -71,7 +71,7 @@ def test_a_saved_run_cannot_name_a_folder_of_the_server(visit):
 @pytest.mark.parametrize(
     ("text", "refusal"),
     [
-        (("a," * 70 + "\n") * 50, "6,000 tokens"),
+        ("sentence\n" + ("a(" * 70 + "\n") * 50, "6,000 tokens"),
         ("sentence,note\n" + "a " * 150 + "," + "x" * 300_000, "characters in the table"),
     ],
     ids=["few words of many tokens", "a long cell on every row"],
