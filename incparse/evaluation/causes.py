@@ -19,4 +19,4 @@ class FirstError(NamedTuple):
     rank: int  # of the right tree there if pruned, or among the full parses if outscored; else 0
     diverged: int  # where the chosen parse first took a wrong step
     wrong_anchor: bool  # whether that step joined the wrong node, or the right one by a wrong path
-    search_error: bool  # whether the gold tree would have won if it had been kept
+    search_error: bool  # whether a tree with the gold phrases scores higher than the chosen parse

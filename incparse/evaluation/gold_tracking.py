@@ -1,7 +1,6 @@
 """Follow each gold derivation beside the beam, to find the word where it was lost, and why.
 
-A tree counts as right while it has the gold phrases. It may differ in tags, and in where a
-punctuation mark is attached. PARSEVAL ignores both, so neither should be reported as the error.
+A tree counts as right while it has the gold phrases, as `search.same_phrases` defines them.
 """
 
 from collections.abc import Sequence
@@ -10,30 +9,20 @@ from typing import NamedTuple
 import numpy as np
 
 from incparse.evaluation.causes import Cause, FirstError
-from incparse.grammar.steps import Step, steps_from_tree
+from incparse.grammar.steps import steps_from_tree
 from incparse.grammar.universe import Universe
 from incparse.models.parses import Parse
 from incparse.search.beam import Round, step_of
 from incparse.search.following import Followed
-from incparse.trees.labels import UNSCORED_PUNCTUATION
+from incparse.search.same_phrases import agrees
 
-_TOLERANCE = 1e-3  # the same tree's log probability can differ this much between batches
+TOLERANCE = 1e-3  # the same tree's log probability can differ this much between batches
 
 
 class _Loss(NamedTuple):
     cause: Cause
     word: int
     rank: int = 0
-
-
-def agrees(step: Step, gold: Step) -> bool:
-    """Whether the two steps build the same phrases."""
-    path = gold.path
-    if step.path.wrap != path.wrap or step.path.descent != path.descent:
-        return False
-    return step.depth == gold.depth or (
-        path.foot in UNSCORED_PUNCTUATION and not path.wrap + path.descent
-    )
 
 
 class GoldTracker:
@@ -78,7 +67,7 @@ class GoldTracker:
             if agrees(step_of(self.universe, scored, {}, place), gold.step)
         ]
         score = max([gold.log_probability, *right_scores])
-        return _Loss(Cause.PRUNED, position, 1 + int((scored.score > score + _TOLERANCE).sum()))
+        return _Loss(Cause.PRUNED, position, 1 + int((scored.score > score + TOLERANCE).sum()))
 
     def first_error(self, number: int, best: Parse) -> FirstError | None:
         """Call this after the search. The result is None if the best parse took no wrong step."""
@@ -94,5 +83,5 @@ class GoldTracker:
             *loss,
             diverged=diverged,
             wrong_anchor=taken[diverged].depth != gold[diverged].step.depth,
-            search_error=possible and gold[-1].log_probability > best.log_probability + _TOLERANCE,
+            search_error=possible and gold[-1].log_probability > best.log_probability + TOLERANCE,
         )

@@ -8,7 +8,7 @@ from typing import Any
 
 from incparse.errors import InputError
 from incparse.evaluation.cases import Case, Run
-from incparse.evaluation.gold_tracking import GoldTracker
+from incparse.evaluation.gold_tracking import TOLERANCE, GoldTracker
 from incparse.evaluation.ranks import word_rank
 from incparse.evaluation.saving import case_from_json
 from incparse.grammar.steps import steps_from_tree
@@ -18,6 +18,7 @@ from incparse.models.kind import Ability
 from incparse.models.protocols import BaseParser
 from incparse.search.beam import best_parses, search_batches
 from incparse.search.following import follow
+from incparse.search.same_phrases import best_with_phrases
 from incparse.text.tokenized import Sentence, sentence_from_tokens
 
 # Some corpora number their words: "Jane/1.1". No model could make sense of such a word.
@@ -100,12 +101,25 @@ def _parse(
     followed = follow(scorer, sentences, derivations, given)
     tracker = GoldTracker(scorer.universe, followed)
     found = best_parses(scorer, sentences, beam, 1, given, tracker.watch)
+    errors = [tracker.first_error(number, best) for number, (best,) in enumerate(found)]
+    # The gold tree itself may lose, while a tree with its phrases and other tags would win.
+    losing = {at: error for at, error in enumerate(errors) if error and not error.search_error}
+    if losing:
+        right_scores = best_with_phrases(
+            scorer,
+            [sentences[at] for at in losing],
+            [derivations[at] for at in losing],
+            {place: given[at] for place, at in enumerate(losing) if at in given},
+        )
+        for (at, error), score in zip(losing.items(), right_scores, strict=True):
+            beats_parse = score > found[at][0].log_probability + TOLERANCE
+            errors[at] = error._replace(search_error=beats_parse)
     return [
         replace(
             case,
             parse=str(best.tree),
-            ranks=tuple(word_rank(each.forest, each.step) for each in followed[number][:-1]),
-            first_error=tracker.first_error(number, best),
+            ranks=tuple(word_rank(each.forest, each.step) for each in steps[:-1]),
+            first_error=error,
         )
-        for number, (case, (best,)) in enumerate(zip(cases, found, strict=True))
+        for case, (best,), steps, error in zip(cases, found, followed, errors, strict=True)
     ]

@@ -7,6 +7,8 @@ from incparse.evaluation.ranks import WordRank
 from incparse.evaluation.report import report
 from incparse.evaluation.running import run_parser
 from incparse.grammar.steps import Grammar
+from incparse.search.beam import best_parses
+from incparse.text.tokenized import sentence_from_tokens
 
 MAIN_VERB = "(S (NP (NN horses)) (VP (VBD raced)))"
 REDUCED = "(S (NP (NP (NN horses)) (VP (VBD raced))) (VP (VBD fell)))"
@@ -40,6 +42,12 @@ def test_the_rarer_attachment_survives_and_is_outscored(case_of):
 def test_a_pruned_tree_that_would_have_lost_anyway_is_a_model_error(case_of):
     error = case_of([TO_VERB] * 3 + [TO_NOUN], TO_NOUN, beam=1).first_error
     assert (error.cause, error.word, error.search_error) == (Cause.PRUNED, 3, False)
+
+
+def test_a_right_tree_with_another_tag_that_a_wider_beam_finds_makes_a_search_error(case_of):
+    training, gold = [MAIN_VERB] * 3 + [REDUCED], REDUCED.replace("VBD fell", "VBP fell")
+    assert case_of(training, gold, beam=2).tally.exact
+    assert case_of(training, gold, beam=1).first_error.search_error
 
 
 def test_a_path_never_seen_is_not_in_the_universe(case_of):
@@ -105,3 +113,16 @@ def test_the_causes_add_up_to_the_wrong_sentences(counting, gold_run, trees, gra
     assert sum(row["sentences"] for row in totals["causes"]) == totals["wrong_sentences"]
     counted = ("ranked_words", "single_candidate_words", "no_right_candidate")
     assert sum(totals[key] for key in counted) == totals["words"]
+
+
+@settings(max_examples=60, derandomize=True, deadline=None)
+@given(st.lists(TREES, min_size=3, max_size=8), st.sampled_from(Grammar))
+def test_a_wider_beam_mends_no_model_error(counting, gold_run, trees, grammar):
+    trees = [tree.replace("(, ,)", "(VB b)") for tree in trees]
+    parser, gold = counting(trees[1:], grammar), gold_run(*trees)
+    narrow, wide = (run_parser(parser, "toy", gold, beam).cases for beam in (1, 200))
+    for case, again in zip(narrow, wide, strict=True):
+        if case.cause and again.tally.exact and not case.first_error.search_error:
+            sentence = sentence_from_tokens(case.words)
+            first, second = (best_parses(parser, [sentence], beam)[0][0] for beam in (1, 200))
+            assert second.fallback or first.log_probability == pytest.approx(second.log_probability)
