@@ -31,7 +31,7 @@ with shown_errors():
     results = measuring.measure(source, layout, model, request)
 
 # These import torch, so the controls above are painted first.
-from incparse.ui.measures import conditions, reading_times, tables  # noqa: E402
+from incparse.ui.measures import checks, conditions, mixed_model, reading_times, tables  # noqa: E402
 
 tables.show_warnings(results)
 names = ["Table", "Conditions", "Check the stimuli", "Reading times", "Mixed model"]
@@ -41,11 +41,8 @@ with table_tab, turn():
 with conditions_tab, turn():
     conditions.show_conditions(results)
 with stimuli_tab, turn():
-    tables.show_stimuli(results)
+    checks.show_checks(results)
 with times_tab:
-    reading_times.show_reading_times(results)
+    trials = reading_times.show_reading_times(results)
 with model_tab:
-    for column, language, file in zip(st.columns(2), ["R", "Python"], ["R", "py"], strict=True):
-        column.subheader(language)
-        code = (measuring.EXAMPLES / f"mixed_model.{file}").read_text("utf-8")
-        column.code(code, language.lower(), wrap_lines=True)
+    mixed_model.show_mixed_model(results, trials)

@@ -20,6 +20,9 @@ class Unit(StrEnum):
     REGION = "region"
 
 
+PLACE_COLUMNS = {Unit.WORD: "word_index", Unit.TOKEN: "token_index", Unit.REGION: "region"}
+
+
 @dataclass(frozen=True)
 class Request:
     beam: int = WIDE

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 import regex
 
+from incparse.measures.breakdown import breakdown
 from incparse.measures.columns import MEASURES, Value, Values, combined, token_measures
 from incparse.measures.request import SENSITIVE_BITS, Request, Unit
 from incparse.models.protocols import BaseParser
@@ -38,6 +39,7 @@ class Measured(NamedTuple):
     rows: list[Values]  # one for each word, token or region
     parse: str  # the final one, bracketed; "" if there is none
     doubt: str  # why the values may not be those of what readers saw
+    breakdown: str  # where the parser broke down, in words; "" if it did not
 
 
 class _Parsed(NamedTuple):
@@ -45,6 +47,7 @@ class _Parsed(NamedTuple):
     measures: list[Values]
     statuses: list[str]
     parse: str
+    breakdown: str
     wide: list[Values] | None = None
 
 
@@ -83,7 +86,7 @@ def measure_batch(parser: BaseParser, request: Request, stimuli: Sequence[Spans]
             each._replace(wide=_parse(parser, [sentence], request.check_beam, False)[0].measures)
             for each, sentence in zip(parsed, sentences, strict=True)
         ]
-    by_text, nothing = dict(zip(texts, parsed, strict=True)), _Parsed([], [], [], "")
+    by_text, nothing = dict(zip(texts, parsed, strict=True)), _Parsed([], [], [], "", "")
     checked = main_measure(parser)
     return [
         _measured(each, nothing if each.problem else by_text[each.sentence], request.by, checked)
@@ -98,10 +101,23 @@ def batch_from_json(batch: list[list[Any]]) -> list[Measured]:
 def _parse(
     parser: BaseParser, sentences: list[Sentence], beam: int, entropy: bool
 ) -> list[_Parsed]:
+    thresholds = parser.calibration.breakdown
     return [
-        _Parsed(each.sentence.tokens, token_measures(each), _statuses(each), str(each.best.root))
-        for each in parser.timelines(sentences, beam, next_word_entropy=entropy)
+        _Parsed(
+            timeline.sentence.tokens,
+            token_measures(timeline),
+            _statuses(timeline),
+            str(timeline.best.root),
+            _place(timeline, breakdown(timeline, thresholds)),
+        )
+        for timeline in parser.timelines(sentences, beam, next_word_entropy=entropy)
     ]
+
+
+def _place(timeline: Timeline, moment: int | None) -> str:
+    if moment is None:
+        return ""
+    return f"at “{timeline.words[moment]}”" if moment < len(timeline.words) else "at the end"
 
 
 def _statuses(timeline: Timeline) -> list[str]:
@@ -138,7 +154,7 @@ def _measured(stimulus: Spans, parsed: _Parsed, unit: Unit, checked: str) -> Mea
                 "status": _status(stimulus.problem, doubt, parsed.statuses[tokens]),
             }
         )
-    return Measured(rows, parsed.parse, doubt)
+    return Measured(rows, parsed.parse, doubt, parsed.breakdown)
 
 
 def _doubt_about_language(parsed: _Parsed) -> str:

@@ -45,6 +45,7 @@ class SentenceRows(NamedTuple):
     lines: list[int]  # for each row, the line of the user's file that it comes from
     parse: str
     doubt: str  # why the values may not be those of what readers saw
+    breakdown: str  # where the parser broke down, in words; "" if it did not
 
 
 class MeasureTable:
@@ -113,7 +114,9 @@ class MeasureTable:
                     rows.append([*row, *self._spillover(earlier), *provenance])
                     lines.append(part.line)
                 earlier.appendleft(row)
-            yield SentenceRows(stimulus, rows, lines, measured.parse, measured.doubt)
+            yield SentenceRows(
+                stimulus, rows, lines, measured.parse, measured.doubt, measured.breakdown
+            )
 
     def in_file_order(self, sentences: Iterable[SentenceRows]) -> Iterator[list[Value]]:
         """The rows of these sentences. They are held in memory only if they must be sorted."""

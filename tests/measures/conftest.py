@@ -8,6 +8,7 @@ import pytest
 
 from incparse.grammar.steps import EMPTY, END_TAG, ConnectionPath, Grammar, Step, extend
 from incparse.grammar.universe import NONE, universe_from_trees
+from incparse.models.calibration import Calibration
 from incparse.models.kind import INCREMENTAL, Ability
 from incparse.models.protocols import BaseParser
 from incparse.models.scorer import Attachments, Prediction
@@ -40,6 +41,7 @@ class ToyModel(BaseParser):
         self.abilities = INCREMENTAL | Ability.SURPRISAL if predicts_words else INCREMENTAL
 
     scorer = property(lambda self: self)
+    calibration = Calibration()
     k_best = language_model = None  # no measure needs them
 
     def tag_weights(self, tree):

@@ -1,17 +1,9 @@
-import runpy
-
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from incparse.errors import InputError
-from incparse.locations import home
 from incparse.measures import effects
-from incparse.measures.frame import measure_frame
-from incparse.measures.reading_times import mean_times
-from incparse.tables.layout import TableFormat
-from incparse.tables.reading_times import numbers, read_times
 
 ROWS = pd.DataFrame(
     {
@@ -69,26 +61,3 @@ def test_the_effect_has_the_interval_of_a_paired_test():
     mean = effects.means(found, ["place"]).iloc[0]
     expected = stats.ttest_rel(hard, easy).confidence_interval()
     assert (mean["items"], mean["low"], mean["high"]) == pytest.approx((4, *expected))
-
-
-def test_reading_times_are_averaged_over_readers():
-    content = b"Times\nItem;Word Index;RT\n1;2;300,5\n1.0;2;399,500\n2;1;NA\n3;1;250\n9;9;1\n"
-    trials = read_times(content, "times.csv", list(ROWS.columns), TableFormat())
-    found = mean_times(ROWS, trials, ["item", "word_index"], numbers(trials["RT"]))
-    assert list(found.fillna(0)) == [0, 350, 0, 0, 0, 250]
-    with pytest.raises(InputError, match="Match on more columns"):
-        mean_times(ROWS, trials, ["word_index"], numbers(trials["RT"]))
-
-
-def test_the_python_example_recovers_a_planted_effect(toy, tmp_path, monkeypatch):
-    random = np.random.default_rng(0)
-    sentences = [" ".join(random.choice(["dogs", "chased", "cats", "the"], 5)) for _ in range(8)]
-    words = measure_frame(toy, sentences, beam=5, spillover=1)
-    times = words.merge(pd.DataFrame({"subject": range(8)}), how="cross")
-    noise = random.normal(0, 0.01, len(times))
-    times["rt"] = np.exp(5 + 0.1 * times["surprisal"] + 0.1 * times["subject"] + noise)
-    monkeypatch.chdir(tmp_path)
-    words.to_csv("measures.csv", index=False)
-    times[["subject", "sentence_id", "word_index", "rt"]].to_csv("times.csv", index=False)
-    example = runpy.run_path(home() / "assets" / "measures" / "mixed_model.py")
-    assert example["model"].fit().params["surprisal"] == pytest.approx(0.1, abs=0.01)

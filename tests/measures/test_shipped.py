@@ -6,6 +6,11 @@ import pandas as pd
 import pytest
 
 from incparse.locations import home
+from incparse.measures.breakdown import breakdown
+from incparse.measures.request import Request
+from incparse.measures.table import MeasureTable
+from incparse.tables.layout import Layout
+from incparse.tables.stimuli import read_stimuli
 
 HINDSIGHT = ["end_surprisal", "depth", "embedding_depth", "status"]
 
@@ -25,3 +30,14 @@ def test_the_command_gives_the_table_of_the_python_api_with_any_number_of_jobs(p
     written, frame = pd.read_csv(io.StringIO(one.output)), paper.measure(file)
     assert list(written.columns) == list(frame.columns)
     assert list(written.attachment_cost) == pytest.approx(list(frame.attachment_cost))
+
+
+def test_the_table_breaks_down_where_the_player_does(shipped):
+    texts = ["The horse raced past the barn fell.", "The dog barked.", "The of and the barked."]
+    stimuli = read_stimuli(io.BytesIO("\n".join(texts).encode()), "a.txt", Layout())
+    found = [each.breakdown for each in MeasureTable(shipped, stimuli, Request(beam=5))]
+    timelines = [shipped.read(text, 5) for text in texts]
+    moments = [breakdown(timeline, timeline.thresholds) for timeline in timelines]
+    assert [bool(place) for place in found] == [moment is not None for moment in moments]
+    assert any(found) or not shipped.scorer.predicts_words
+    assert not found[1]

@@ -3,7 +3,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from playwright.sync_api import expect
 
-from tests.ui.controls import choose
+from tests.ui.controls import choose, downloaded
 from tests.ui.serving import settle
 
 WINDOW = {"width": 1280, "height": 1200}
@@ -38,7 +38,7 @@ def test_an_upload_comes_back_with_its_columns_and_its_bad_row(visit):
     settle(page)
     with page.expect_download() as download:
         page.get_by_role("button", name="Download CSV").click()
-    rows = csv.DictReader(download.value.path().read_text("utf-8").splitlines())
+    rows = csv.DictReader(download.value.path().read_text("utf-8-sig").splitlines())
     assert [f"{row['item']} {row['word']}" for row in rows] == [
         *["01 I", "01 can't,", "01 <b>now</b>."],
         *["02 ", "03 Dogs", "03 bark."],
@@ -70,3 +70,22 @@ def test_the_page_asks_about_an_unclear_mark_and_aligns_by_the_critical_region(v
     expect(page.get_by_text("regions divided by spaces")).to_be_visible()
     page.get_by_role("tab", name="Conditions").click()
     expect(page.get_by_text("Critical words: ran off fell down")).to_be_visible()
+
+
+def test_an_upload_its_options_and_its_times_survive_a_visit_to_another_page(visit):
+    page = visit("measures", viewport=WINDOW)
+    upload(page, "item,condition,sentence\n1,a,The dog|barked.\n2,a,A cat|slept here.\n")
+    choose(page, "A row for each", "region")
+    expect(page.get_by_text("4 rows")).to_be_visible()
+    page.get_by_role("tab", name="Reading times").click()
+    trials = "s,1700000000,1,0,The,300\ns,1700000001,1,1,dog,350\ns,1700000002,2,2,sat,400\n"
+    upload(page, "subj,start_time,item_id,word_pos,word,duration\n" + trials, uploader=1)
+    expect(page.get_by_text("your “sat” is our “slept”")).to_be_visible()
+    page.get_by_role("link", name="Grammar").click()
+    expect(page.get_by_text("The parser has no rules")).to_be_visible()
+    page.get_by_role("link", name="Measures").click()
+    expect(page.get_by_text("4 rows")).to_be_attached()
+    settle(page)
+    page.get_by_role("tab", name="Mixed model").click()
+    [trial] = csv.DictReader(downloaded(page, "Download the trials").lstrip("\ufeff").splitlines())
+    assert (trial["reader"], float(trial["rt"]), trial["word"]) == ("s", 650, "The dog")

@@ -9,19 +9,25 @@ import streamlit as st
 from incparse.measures import effects
 from incparse.measures.columns import MEASURES
 from incparse.measures.request import Unit
-from incparse.tables import column_names
-from incparse.ui.measures.columns import choose_column, choose_measure, columns_named
-from incparse.ui.measures.measuring import Results
+from incparse.ui.measures.choices import (
+    choose_column,
+    choose_measure,
+    choose_one,
+    choose_several,
+    kept,
+)
+from incparse.ui.measures.results import Results, columns_named
+from incparse.ui.measures.tables import download_csv
 from incparse.ui.page import plain
 
 _WINDOW = (-2, 3)  # the words or regions shown round the critical one
 _MOST_CONDITIONS = 10  # as many as there are colours
 _CRITICAL_WORD, _CRITICAL_REGION = "Critical word", "Critical region"
 _REGION, _POSITION = "Region", "Word position"
-_NONE = "(none)"
 _CRITICAL_NAMES = re.compile(".*(?:crit|disambpos|target(?:pos|region)).*")
 _REGION_NAMES = re.compile(".*(?:region|roi|chunk|segment).*")
-_LOOSE_CONDITION, _LOOSE_ITEM = re.compile(".*(?<!se)cond.*"), re.compile(".*item(?!type).*")
+_FILLER = re.compile(r"(?i)(?:fillers?|practice)(?![a-z])(?!.gap)")
+_NO_CONDITION = "(blank)"
 
 
 def _choose_places(results: Results, items: pd.Series) -> tuple[pd.Series, str]:
@@ -39,12 +45,12 @@ def _choose_places(results: Results, items: pd.Series) -> tuple[pd.Series, str]:
     if len(theirs.columns):
         is_likely = names_regions or (guesses and not by_region)
         ways = critical_ways + ways if is_likely else ways + critical_ways
-    way = st.selectbox("Align by", ways)
+    way = choose_one("Align by", ways)
     if way not in critical_ways:
         return ours["region" if way == _REGION else "word_index"].astype(float), way
     unit = "word" if way == _CRITICAL_WORD else "region"
     critical = _choose_critical(theirs, guesses, unit)
-    first = 0 if st.checkbox("Positions count from 0") else 1
+    first = 0 if st.checkbox("Positions count from 0", **kept("from 0", guesses)) else 1
     if way == _CRITICAL_WORD:
         places = effects.word_offsets(ours, critical, items, first)
     else:
@@ -63,6 +69,7 @@ def _choose_critical(theirs: pd.DataFrame, guesses: list[str], unit: str) -> pd.
             dict.fromkeys([*guesses, *theirs.columns]),
             0 if len(guesses) == 1 else None,
             help=f"It holds the {unit}'s position{', or the word itself' * (unit == 'word')}.",
+            **kept(f"critical {unit} {name}", list(theirs.columns)),
         )
         if column:
             critical[rows.index] = rows[column]
@@ -70,18 +77,19 @@ def _choose_critical(theirs: pd.DataFrame, guesses: list[str], unit: str) -> pd.
 
 
 def _choose_design(results: Results) -> pd.DataFrame:
+    """The condition and item of each row, without the rows of the conditions that are left out."""
     theirs, columns = results.theirs, list(results.theirs.columns)
-    guesses = columns_named(columns, column_names.CONDITION, _LOOSE_CONDITION)[:1]
-    guesses += columns_named(columns, re.compile("sentencecolumn"))
-    factors = st.multiselect("Condition columns", columns, guesses)
-    item = choose_column(
-        "Item column", [_NONE, *columns], columns_named(columns, column_names.ITEM, _LOOSE_ITEM)
+    factors = choose_several("Condition columns", columns, results.condition_columns)
+    item = choose_column("Item column", columns, results.item_columns)
+    names = (" / ".join(filter(None, map(str.strip, row))) for row in theirs[factors].to_numpy())
+    conditions = pd.Series(
+        [name or _NO_CONDITION for name in names] if factors else "all", theirs.index
     )
-    conditions = [
-        " / ".join(cell.strip() for cell in row) or "all" for row in theirs[factors].to_numpy()
-    ]
-    items = results.ours["sentence_id"].astype(str) if item == _NONE else theirs[item].str.strip()
-    return pd.DataFrame({"condition": conditions, "item": items})
+    items = theirs[item].str.strip() if item else results.ours["sentence_id"].astype(str)
+    every = list(conditions.unique())
+    fillers = [name for name in every if _FILLER.search(name) or name == _NO_CONDITION]
+    left_out = choose_several("Leave out", every, fillers if fillers != every else [])
+    return pd.DataFrame({"condition": conditions, "item": items})[~conditions.isin(left_out)]
 
 
 def show_conditions(results: Results) -> None:
@@ -91,14 +99,15 @@ def show_conditions(results: Results) -> None:
         design = _choose_design(results)
         places, axis = _choose_places(results, design["item"])
     with charts:
-        values = effects.item_values(results.ours, measure, design.assign(place=places))
+        rows, places = results.ours.loc[design.index], places[design.index]
+        values = effects.item_values(rows, measure, design.assign(place=places))
         if values.empty:
             st.info(
                 "No word has a value here yet. Choose how the sentences are aligned. If a critical "
                 "word occurs twice in its sentence, give its position instead."
             )
             return
-        sentences = results.ours["sentence_id"]
+        sentences = rows["sentence_id"]
         lost = sentences.nunique() - sentences[places.notna()].nunique()
         if lost:
             st.warning(
@@ -108,8 +117,9 @@ def show_conditions(results: Results) -> None:
         conditions = list(values["condition"].unique())
         if len(conditions) > _MOST_CONDITIONS:
             st.info(f"There are {len(conditions):,} conditions; {_MOST_CONDITIONS} can be drawn.")
-            return
-        _show_means(values, measure, axis)
+        else:
+            _show_means(values, measure, axis)
+        _show_table_of_means(values, measure, axis)
         if len(conditions) > 1:
             _show_effects(values, conditions, measure, axis)
 
@@ -140,15 +150,26 @@ def _show_means(values: pd.DataFrame, measure: str, axis: str) -> None:
     st.caption(f"{meaning}Means over items, with 95% intervals.")
 
 
+def _show_table_of_means(values: pd.DataFrame, measure: str, axis: str) -> None:
+    means = effects.means(values, ["condition", "place"]).sort_values("place", kind="stable")
+    names = {"place": axis, "mean": f"mean {measure}", "low": "95% from", "high": "95% to"}
+    means = means.rename(columns=names)
+    with st.expander("The means as a table", type="compact"):
+        st.dataframe(means.round(2), hide_index=True, placeholder="NA")
+        download_csv("Download the means", "means", lambda: means)
+
+
 def _show_effects(values: pd.DataFrame, conditions: list[str], measure: str, axis: str) -> None:
     st.subheader("The effect in each item")
     first, second, third = st.columns(3)
-    condition = first.selectbox("Condition", conditions)
-    control = second.selectbox(
-        "Less the control", [name for name in conditions if name != condition]
-    )
+    condition = first.selectbox("Condition", conditions, **kept("Condition", conditions))
+    with second:
+        control = choose_one(
+            "Minus the control", [name for name in conditions if name != condition]
+        )
     places = sorted(values["place"].unique())
-    place = third.selectbox(axis, places, places.index(0) if 0 in places else 0, "{:g}".format)
+    start = places.index(0) if 0 in places else 0
+    place = third.selectbox(axis, places, start, "{:g}".format, **kept(axis, places))
     found = effects.item_effects(values[values["place"] == place], condition, control)
     if found.empty:
         st.info("No item has a value in both conditions here. Check the item column.")

@@ -17,11 +17,10 @@ from incparse.tables.layout import (
 )
 from incparse.tables.reader import sheet_names
 from incparse.tables.stimuli import column_names_in
+from incparse.ui.measures.choices import GUESS, kept
 from incparse.ui.measures.measuring import Source, stimuli_of
 from incparse.ui.page import plain, remembered
 from incparse.ui.serving.turns import turn
-
-GUESS = "Guess"
 
 _ENCODINGS = ("utf-8", "cp1252", "mac-roman", "utf-16-le", "cp1250")
 _REGION_MARKS = {
@@ -96,9 +95,9 @@ def _choose_stimulus_layout(source: Source, layout: Layout) -> Layout:
         _REGION_MARKS,
         None,
         lambda mark: _REGION_MARKS.get(mark, mark),
-        key=f"Region mark {key}",
         placeholder=GUESS,
         accept_new_options=True,
+        **kept("Region mark", key),
     )
     with third:
         file_format = "" if sheets else _choose("Kind of file", list(map(str, FileFormat)), key)
@@ -140,10 +139,15 @@ def _choose_columns(layout: Layout, columns: list[str], key: str) -> Layout:
 
 def _choose(label: str, options: Sequence[str], key: str, accept_new: bool = False) -> str:
     chosen = st.selectbox(
-        label, options, None, key=f"{label} {key}", placeholder=GUESS, accept_new_options=accept_new
+        label,
+        options,
+        None,
+        placeholder=GUESS,
+        accept_new_options=accept_new,
+        **kept(label, key, options),
     )
     return chosen or ""
 
 
 def _choose_several(label: str, options: Sequence[str], key: str) -> tuple[str, ...]:
-    return tuple(st.multiselect(label, options, key=f"{label} {key}", placeholder=GUESS))
+    return tuple(st.multiselect(label, options, placeholder=GUESS, **kept(label, key, options)))

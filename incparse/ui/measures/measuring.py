@@ -4,10 +4,9 @@ from __future__ import annotations
 
 import io
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import replace
+from typing import NamedTuple
 
-import pandas as pd
 import streamlit as st
 
 from incparse.errors import InputError
@@ -18,14 +17,12 @@ from incparse.tables.layout import Layout
 from incparse.tables.stimuli import read_stimuli
 from incparse.tables.stimulus import Part, Stimuli, Stimulus
 from incparse.text.tokenized import sentence_from_text
+from incparse.ui.measures.choices import kept
+from incparse.ui.measures.results import Results
 from incparse.ui.page import is_local, remembered
 from incparse.ui.serving.turns import check_served, progress, turn
 from incparse.ui.widgets.models import affordable_beam, load_parser
 from incparse.ui.widgets.uploads import uploaded_file
-
-if TYPE_CHECKING:
-    from incparse.measures.columns import Value
-    from incparse.measures.table import SentenceRows
 
 EXAMPLES = home() / "assets" / "measures"
 CHECK_FACTOR = 4  # how much wider the beam of the check is
@@ -40,24 +37,6 @@ class Source(NamedTuple):
     name: str
     content: bytes
     upload_id: str = ""  # "" for the text box
-
-
-@dataclass(frozen=True)
-class Results:
-    model: str
-    request: Request
-    sentences: list[SentenceRows]
-    rows: list[list[Value]]  # in the order of the user's file
-    table: pd.DataFrame  # as it is downloaded
-    ours: pd.DataFrame  # our columns, under our names
-    theirs: pd.DataFrame  # the user's
-    notes: list[str]
-
-    @property
-    def measures(self) -> list[str]:
-        """The columns that can be plotted."""
-        measured = self.ours.loc[:, "surprisal":"log_frequency"].select_dtypes("number")
-        return [str(name) for name in measured if measured[name].notna().any()]
 
 
 def word_limit(request: Request) -> int:
@@ -91,25 +70,31 @@ def choose_source() -> Source:
 def choose_request(beam: int) -> tuple[Request, bool]:
     """The request, and whether the text is running text."""
     left, right = st.columns(2)
-    by = Unit(left.selectbox("A row for each", [unit.value for unit in Unit]))
+    by = Unit(left.selectbox("A row for each", [unit.value for unit in Unit], **kept("by")))
     spillover = right.selectbox(
         "Spillover words",
         range(MAX_SPILLOVER + 1),
         help="Adds the values of earlier words to each row.",
+        **kept("spillover"),
     )
     spilled: Sequence[str] = SPILLOVER_COLUMNS
     if spillover:
         from incparse.measures.columns import MEASURES
 
         names = dict.fromkeys([*SPILLOVER_COLUMNS, *MEASURES])
-        spilled = st.multiselect("Columns to spill over", names, spilled, accept_new_options=True)
+        spilled = st.multiselect(
+            "Columns to spill over", names, spilled, accept_new_options=True, **kept("spilled")
+        )
     with st.container(horizontal=True):
-        running_text = st.checkbox("Running text", help="Split the text into sentences.")
-        entropy = st.checkbox("Next-word entropy", help="This measure is slow.")
+        running_text = st.checkbox(
+            "Running text", help="Split the text into sentences.", **kept("running")
+        )
+        entropy = st.checkbox("Next-word entropy", help="This measure is slow.", **kept("entropy"))
         check = st.checkbox(
             "Check the beam",
             help=f"Measures again with a beam {CHECK_FACTOR} times as wide, and flags the words "
             "whose values move.",
+            **kept("check"),
         )
     check_beam = CHECK_FACTOR * beam if check else None
     return Request(beam, by, spillover, tuple(spilled), entropy, check_beam), running_text
@@ -128,7 +113,7 @@ def measure(source: Source, layout: Layout, model: str, request: Request) -> Res
 
 @turn()
 def _within_limits(stimuli: Stimuli, request: Request) -> list[Stimulus]:
-    kept, limit = [], word_limit(request)
+    accepted, limit = [], word_limit(request)
     words = pieces = characters = 0
     for stimulus in stimuli.stimuli:
         tokens, problem = _affordable_tokens(stimulus, request)
@@ -142,8 +127,8 @@ def _within_limits(stimuli: Stimuli, request: Request) -> list[Stimulus]:
         characters += rows * max(map(_row_size, (*stimulus.words, *stimulus.regions)))
         characters += rows * len(stimulus.sentence)  # in the link to the Read page
         check_served(characters, SERVED_CHARACTERS, "characters in the table", _COMMAND)
-        kept.append(stimulus._replace(problem=problem))
-    return kept
+        accepted.append(stimulus._replace(problem=problem))
+    return accepted
 
 
 def _row_size(part: Part) -> int:
@@ -165,14 +150,14 @@ def _affordable_tokens(stimulus: Stimulus, request: Request) -> tuple[int, str]:
 
 
 def _measure(stimuli: Stimuli, model: str, request: Request) -> Results:
-    kept = _within_limits(stimuli, request)
+    accepted = _within_limits(stimuli, request)
     parser = load_parser(model)
     from incparse.measures.frame import frame_from_rows
     from incparse.measures.table import MeasureTable
 
-    table = MeasureTable(parser, replace(stimuli, stimuli=iter(kept)), request)
+    table = MeasureTable(parser, replace(stimuli, stimuli=iter(accepted)), request)
     sentences = []
-    with progress("Measuring sentences", len(kept)) as show:
+    with progress("Measuring sentences", len(accepted)) as show:
         for sentence in table:
             sentences.append(sentence)
             show(len(sentences))
@@ -184,5 +169,6 @@ def _measure(stimuli: Stimuli, model: str, request: Request) -> Results:
     ours, theirs = frame[list(keys)].rename(columns=keys), frame.drop(columns=list(keys))
     if "word" not in ours:
         ours["word"] = theirs["word"]
+    names = {key: name for name, key in keys.items()}
     notes = table.notes[len(stimuli.notes) :]
-    return Results(model, request, sentences, rows, frame, ours, theirs, notes)
+    return Results(model, request, sentences, rows, frame, ours, theirs, names, notes)
