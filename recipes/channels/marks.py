@@ -24,6 +24,7 @@ from incparse.applications.channels.marks import (
 from incparse.batching import chunks
 from incparse.models.folder import VOCABULARY, WEIGHTS, read_json
 from incparse.models.generative.forms import describe
+from incparse.models.network import low_precision
 from incparse.text.tokens import plain_form, tokenize
 from recipes.build import Build
 from recipes.data import TRAINING_SPLITS
@@ -115,7 +116,7 @@ def fit(tagger: MarkTagger, streams: list[tuple[torch.Tensor, float]], steps: in
             for rows, share in streams
         ]
         batch = torch.cat(windows, dim=1).long()
-        with torch.autocast("cpu"):
+        with low_precision(torch.device("cpu")):
             given = dropout(tagger.embed(batch[..., :4]), DROPOUT)
             scores = tagger.output(tagger.lstm(given)[0])
         mark_scores, casing_scores = scores.float().flatten(0, 1).split(len(MARKS), dim=1)
@@ -143,5 +144,5 @@ def marks(build: Build) -> None:
         for passages, share in ((prose, 1 - TREEBANK_SHARE), (treebank, TREEBANK_SHARE))
         for is_bare in (False, True)
     ]
-    fit(tagger, streams, 100 if build.quick else STEPS)
+    fit(tagger, streams, 10 if build.quick else STEPS)
     tagger.save(file)
