@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from incparse.errors import InputError
 from incparse.figures.bands import OTHER, columns
-from incparse.figures.captions import quoted
+from incparse.figures.captions import percentage, quoted
 from incparse.models.constraints import Constraint
 from incparse.text.tokens import MAX_CHARACTERS, plain_form
 from incparse.trees import labels
@@ -38,7 +38,7 @@ def final_readings(timeline: Timeline) -> dict[str, Tree]:
     """The best tree of each likely reading of the whole sentence, by a line that describes it."""
     *_, last = columns(timeline)
     return {
-        f"{band.letter}: {band.caption} ({band.probability:.1%})": (
+        f"{band.letter}: {band.caption} ({percentage(band.probability)})": (
             timeline.end.beam[band.places[0]].root
         )
         for band in last.bands

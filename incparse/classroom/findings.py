@@ -10,13 +10,12 @@ from incparse.figures.captions import (
     describe_step,
     describe_word,
     percentage,
-    quoted,
 )
-from incparse.figures.script import verdict
+from incparse.figures.verdicts import describe_fault, describe_survival
 from incparse.grammar.steps import Grammar, Step, steps_from_tree
 from incparse.measures.breakdown import breakdown
 from incparse.measures.principles import principled_steps
-from incparse.measures.readings import readings_over_time
+from incparse.measures.readings import leading_tree
 from incparse.measures.trail import Trail
 from incparse.models.calibration import Thresholds
 from incparse.models.scorer import Scorer
@@ -25,43 +24,36 @@ from incparse.search.timeline import Timeline
 from incparse.trees.tree import Tree
 
 
-def outcome(timeline: Timeline, trail: Trail) -> tuple[bool, str]:
-    """Whether the parser ends with the intended reading, and if not, why."""
-    final, leader = trail.standings[-1], readings_over_time(timeline)[-1][0]
-    contrast = contrast_of_trees(timeline.end.beam[leader.places[0]].root, final.root)
+def describe_outcome(timeline: Timeline, trail: Trail, widest: Trail) -> str:
+    """Say whether the parser ends with the intended reading, and if not, whose fault that is."""
+    final = trail.standings[-1]
+    contrast = contrast_of_trees(leading_tree(timeline), final.root)
     if contrast is None:
-        return (
-            True,
-            f"The parser ends with the intended reading, at {percentage(final.probability)}.",
-        )
-    wrong = f"The parser ends with another reading: {contrast.first}, where in the intended one"
-    if trail.lost is None:
-        why = (
-            f"The beam keeps the intended reading to the end, but the model ranks it "
-            f"{final.rank}, at {percentage(final.probability)}."
-        )
-    else:
-        why = verdict(trail, timeline, "intended") + (
-            " Had it been kept, it would have won."
-            if final.rank == 1
-            else " Even if it had been kept, the model would prefer the other reading."
-        )
-    return False, f"{wrong} {contrast.second}. {why}"
+        return f"The parser ends with the intended reading, at {percentage(final.probability)}."
+    sentences = [
+        f"The parser ends with another reading, in which {contrast.first}.",
+        f"In the intended one, {contrast.second}.",
+        describe_survival(trail, timeline.words, "intended"),
+    ]
+    if final.alive:
+        sentences.append(f"It ends at rank {final.rank}, with {percentage(final.probability)}.")
+    return " ".join([*sentences, describe_fault(trail, widest, "intended")])
 
 
 def describe_history(timeline: Timeline, trail: Trail, thresholds: Thresholds) -> Iterator[str]:
-    """Say where the intended reading falls behind and recovers, and where parsing breaks down."""
-    words, standings = timeline.words, trail.standings
+    """Say where the intended reading is behind and recovers, and where parsing breaks down."""
+    words, standings = timeline.words, trail.standings[: trail.lost]
     if behind := [position for position, each in enumerate(standings) if each.rank > 1]:
-        lowest = min(behind, key=lambda position: standings[position].probability)
+        lowest = min(range(len(standings)), key=lambda position: standings[position].probability)
         yield (
-            f"The intended reading falls behind at {describe_word(words, behind[0])}. It is lowest "
-            f"at {describe_word(words, lowest)}: rank {standings[lowest].rank}, with "
+            f"The intended reading first falls behind at {describe_word(words, behind[0])}. "
+            f"{'It' if trail.lost is None else 'While the beam keeps it, it'} is least probable at "
+            f"{describe_word(words, lowest)}: rank {standings[lowest].rank}, with "
             f"{percentage(standings[lowest].probability)}."
         )
-        if behind[-1] < len(words) and trail.lost is None:
+        if trail.won:
             yield f"It leads from {describe_word(words, behind[-1] + 1)} on."
-    elif trail.lost is None:
+    elif trail.won:
         yield "The intended reading leads at every word."
     if (broken := breakdown(timeline, thresholds)) is not None:
         yield f"The parser breaks down at {describe_word(words, broken)}: it has no good analysis."
@@ -101,13 +93,18 @@ def compare_surprisal(
 ) -> str:
     """Compare the surprisal of the critical word in a sentence and in its control."""
     moment, other = timeline.steps[position], control.steps[control_position]
+    word = describe_word(timeline.words, position)
     if moment.surprisal is None or other.surprisal is None:
-        return f"This model gives {quoted(moment.word)} no surprisal to compare with the control's."
-    extra = moment.surprisal - other.surprisal
+        return f"The parser gives {word} no surprisal to compare with the control's."
+    ours, theirs = moment.surprisal, other.surprisal
+    gap = f"{abs(ours - theirs):.1f}"
+    adds_up = gap == f"{abs(round(ours, 1) - round(theirs, 1)):.1f}"
+    difference = f"{gap} bits {'more' if ours > theirs else 'less'} here"
+    difference += "" if adds_up else ", before rounding"
     return (
-        f"{quoted(moment.word)} has a surprisal of {moment.surprisal:.1f} bits here, and "
-        f"{quoted(other.word)} {other.surprisal:.1f} in the control: {abs(extra):.1f} bits "
-        f"{'more' if extra >= 0 else 'less'} here."
+        f"The surprisal of {word} is {ours:.1f} bits here. In the control, that of "
+        f"{describe_word(control.words, control_position)} is {theirs:.1f}. That is "
+        f"{'about the same' if gap == '0.0' else difference}."
     )
 
 
@@ -115,7 +112,7 @@ def longest_path(tree: Tree, grammar: Grammar) -> str:
     """Say which word adds the most nodes to the tree."""
     paths = [step.path for step in steps_from_tree(tree, grammar)[:-1]]
     sizes = [len(path.wrap) + len(path.descent) + 1 for path in paths]
-    word = quoted(tree.words()[sizes.index(max(sizes))])
+    word = describe_word(tree.words(), sizes.index(max(sizes)))
     return (
         f"Under the {grammar} grammar, the intended tree's longest connection path is at {word}: "
         f"{max(sizes)} new nodes, counting the foot."

@@ -7,7 +7,8 @@ import numpy as np
 
 from incparse.figures.captions import abbreviated, contrast_of_trees, describe_word, percentage
 from incparse.figures.figure import differing_spans
-from incparse.figures.script import verdict
+from incparse.figures.verdicts import describe_survival
+from incparse.measures.readings import leading_tree
 from incparse.measures.trail import trail_of
 from incparse.models.parses import Parse
 from incparse.models.scorer import Scorer
@@ -102,13 +103,14 @@ def difference(tree: Tree, other: Tree) -> str:
 def compare_with_hindsight(timeline: Timeline, scorer: Scorer, hindsight: Tree) -> str:
     """Say what the incremental parser did with the reading that the chart parser chose."""
     trail = trail_of(hindsight, timeline, scorer)
-    if contrast := contrast_of_trees(timeline.best.root, hindsight):
+    found = leading_tree(timeline)
+    if contrast := contrast_of_trees(found, hindsight):
         kept = "" if trail.lost is not None else " The model prefers the other reading."
         return (
             f"They disagree. Word by word, {contrast.first}; with hindsight, {contrast.second}. "
-            f"{verdict(trail, timeline, 'hindsight')}{kept}"
+            f"{describe_survival(trail, timeline.words, 'hindsight')}{kept}"
         )
-    same = "same tree" if timeline.best.root == hindsight else "same reading, in other labels"
+    same = "same tree" if found == hindsight else "same reading, in other labels"
     behind = [position for position, each in enumerate(trail.standings[:-1]) if each.rank > 1]
     if not behind:
         return f"Both end with the {same}. It led at every word, so hindsight does not help here."

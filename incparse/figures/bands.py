@@ -12,7 +12,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from incparse.figures.captions import Contrasts
-from incparse.measures.readings import Reading, ReadingGrouper, sources
+from incparse.measures.readings import Reading, ReadingGrouper, share_of, sources
 
 if TYPE_CHECKING:
     from incparse.search.timeline import Hypothesis, Timeline
@@ -58,7 +58,7 @@ def columns(timeline: Timeline) -> Iterator[Column]:
     for position, moment in enumerate(timeline.moments):
         readings = grouping.group(moment.beam)
         origins = sources(readings, moment.beam, earlier) if position else []
-        column = Column(_bands(readings))
+        column = Column(_bands(readings, moment.beam))
         shown = [band for band in column.bands if band.letter != OTHER]
         _assign_letters(shown, origins, before)
         _assign_captions(shown, contrasts, position, len(readings))
@@ -78,14 +78,14 @@ def columns(timeline: Timeline) -> Iterator[Column]:
         earlier, before = readings, column.bands
 
 
-def _bands(readings: list[Reading]) -> list[Band]:
+def _bands(readings: list[Reading], beam: Sequence[Hypothesis]) -> list[Band]:
     shown = [each for each in readings[:MOST_SHOWN] if each.probability >= _LEAST_SHOWN]
     shown = shown or readings[:1]
-    bands = [Band("?", reading.probability, reading.places) for reading in shown]
+    bands = [Band("?", share_of(beam, reading.places), reading.places) for reading in shown]
     if rest := readings[len(shown) :]:
         places = sorted(place for reading in rest for place in reading.places)
         caption = f"{len(rest)} other reading{'s' * (len(rest) > 1)}"
-        bands.append(Band(OTHER, sum(reading.probability for reading in rest), places, caption))
+        bands.append(Band(OTHER, share_of(beam, places), places, caption))
     return bands
 
 

@@ -57,7 +57,7 @@ def percentage(probability: float) -> str:
     """A probability as a percentage that is never rounded to 0% or up to 100%."""
     if probability < 0.001:
         return "under 0.1%"
-    if 0.995 < probability < 1:
+    if 0.995 <= probability < 1:
         return "over 99%"
     return f"{probability:.1%}" if probability < 0.0995 else f"{probability:.0%}"
 

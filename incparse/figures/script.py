@@ -1,6 +1,7 @@
 """The script: everything that the player shows of one Timeline, as JSON values.
 
 A tree is sent as one step and its parent's place in the beam before, so each node is sent once.
+Numbers are sent as they are, and the player rounds them once, when it shows them.
 """
 
 from __future__ import annotations
@@ -9,8 +10,8 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
-from incparse.figures.bands import OTHER, Band, Column, columns
-from incparse.figures.captions import describe_word
+from incparse.figures.bands import OTHER, Column, columns
+from incparse.figures.verdicts import describe_survival
 from incparse.grammar.steps import END_TAG, ConnectionPath, Step
 from incparse.measures.breakdown import breakdown
 from incparse.measures.principles import principled_steps
@@ -55,22 +56,9 @@ def script_of(
         script["followed"] = {
             "name": name.capitalize(),
             "lost": trail.lost,
-            "verdict": verdict(trail, timeline, name),
+            "verdict": describe_survival(trail, timeline.words, name),
         }
     return script
-
-
-def verdict(trail: Trail, timeline: Timeline, name: str) -> str:
-    """Say whether the beam keeps the followed reading, or where it loses it."""
-    beam, words = f"A beam of {timeline.width}", timeline.words
-    if trail.lost is None:
-        return f"{beam} keeps the {name} reading to the end."
-    loses = f"{beam} loses the {name} reading at {describe_word(words, trail.lost)}"
-    if trail.lost == trail.no_tag:
-        return f"{loses}: the model never gives that word its tag."
-    if trail.lost == trail.no_path:
-        return f"{loses}: the grammar has no such connection path."
-    return f"{loses}."
 
 
 def path_code(path: ConnectionPath) -> str:
@@ -94,35 +82,32 @@ def forest_json(forest: Forest, taken: Step, detail: Detail, whole: bool = False
     wanted[order[:_FEWEST_CANDIDATES]] = True
     wanted[[index for step in (taken, *picks) if (index := forest.index(step)) is not None]] = True
     masses = np.bincount(forest.depths, probabilities)
+    masses = masses / masses.sum()  # a single anchor has exactly 1
     candidates: dict[int, list[Any]] = {}
     for index in order[wanted[order]].tolist():
         code = path_code(forest.universe.paths[forest.paths[index]])
-        row = [code, rounded(probabilities[index])]
+        row = [code, probabilities.item(index)]
         candidates.setdefault(forest.depths.item(index), []).append(row)
     return {
         "size": len(forest),
         "whole": bool(wanted.all()),
         "anchors": [
-            {"depth": depth, "probability": rounded(masses[depth]), "candidates": candidates[depth]}
+            {"depth": depth, "probability": masses.item(depth), "candidates": candidates[depth]}
             for depth in sorted(candidates, key=lambda depth: -masses[depth])
         ],
         "picks": [[step.depth, path_code(step.path)] for step in picks],
     }
 
 
-def rounded(probability: float) -> float:
-    return float(f"{probability:.3g}")
-
-
 def _moment(moment: Moment, column: Column, detail: Detail) -> Json:
     beam = moment.beam
     leading = [band.places[0] for band in column.bands if band.letter != OTHER]
     return {
-        "surprisal": None if moment.surprisal is None else round(moment.surprisal, 2),
+        "surprisal": moment.surprisal,
         "fallback": moment.fallback,
         "change": column.change,
         "trees": [_tree(each, each.parent) for each in beam],
-        "bands": [_band(band) for band in column.bands],
+        "bands": [vars(band) for band in column.bands],
         "forests": {
             place: forest_json(beam[place].forest, beam[place].step, detail)
             for place in (range(len(beam)) if detail.every_tree else leading)
@@ -131,17 +116,19 @@ def _moment(moment: Moment, column: Column, detail: Detail) -> Json:
 
 
 def _tree(tree: Hypothesis | Standing, parent: int) -> list[Any]:
-    return [parent, tree.step.depth, path_code(tree.step.path), rounded(tree.probability)]
-
-
-def _band(band: Band) -> Json:
-    inflows = {letter: rounded(share) for letter, share in band.inflows.items()}
-    return vars(band) | {"probability": rounded(band.probability), "inflows": inflows}
+    return [parent, tree.step.depth, path_code(tree.step.path), tree.probability]
 
 
 def _add_followed(moment: Json, standing: Standing, parent: int, detail: Detail) -> int:
     place = len(moment["trees"])
     moment["trees"].append(_tree(standing, parent))
     moment["forests"][place] = forest_json(standing.forest, standing.step, detail)
-    moment["followed"] = {"place": place, "rank": standing.rank, "alive": standing.alive}
+    bands = [band["places"] for band in moment["bands"]]
+    holding = (at for best in standing.places[:1] for at, band in enumerate(bands) if best in band)
+    moment["followed"] = {
+        "place": place,
+        "rank": standing.rank,
+        "alive": standing.alive,
+        "band": next(holding, None),
+    }
     return place

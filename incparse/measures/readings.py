@@ -77,10 +77,21 @@ class ReadingGrouper:
         return sorted(readings, key=lambda reading: -reading.probability)
 
 
+def share_of(beam: Sequence[Hypothesis], places: Sequence[int]) -> float:
+    """The probability of these trees. For the whole beam it is exactly 1, and shows as 100%."""
+    return 1.0 if len(places) == len(beam) else sum(beam[place].probability for place in places)
+
+
 def readings_over_time(timeline: Timeline) -> list[list[Reading]]:
     """The readings at each of `timeline.moments`."""
     readings = ReadingGrouper()
     return [readings.group(moment.beam) for moment in timeline.moments]
+
+
+def leading_tree(timeline: Timeline) -> Tree:
+    """The best tree of the most probable final reading, which is the one that the player shows."""
+    beam = timeline.end.beam
+    return beam[ReadingGrouper().group(beam)[0].places[0]].root
 
 
 def sources(

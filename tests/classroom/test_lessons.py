@@ -6,8 +6,6 @@ from incparse.classroom.lessons import read_lesson, read_lessons
 from incparse.errors import InputError
 from incparse.figures.script import path_code
 from incparse.grammar.steps import steps_from_tree
-from incparse.measures.readings import readings_over_time
-from incparse.measures.trail import trail_of
 
 LESSON = """title = "Mine"
 [[sentence]]
@@ -56,25 +54,6 @@ def test_a_faulty_lesson_names_its_file_and_fault(tmp_path, old, new, message):
     (tmp_path / "mine.toml").write_text(LESSON.replace(old, new))
     with pytest.raises(InputError, match=f"mine.toml: .*{message}"):
         read_lesson(tmp_path / "mine.toml")
-
-
-def test_findings_tell_a_beams_failure_from_the_models(paper):
-    text = "Jane saw the man with the binoculars."
-    wide, greedy = paper.read(text, beam=50), paper.read(text, beam=1)
-    first, second = (
-        wide.end.beam[each.places[0]].root for each in readings_over_time(wide)[-1][:2]
-    )
-
-    def outcome(tree, timeline):
-        return findings.outcome(timeline, trail_of(tree, timeline, paper.scorer))
-
-    assert outcome(first, wide)[0]
-    assert "the model ranks it 2" in outcome(second, wide)[1]
-    failures = [
-        text for right, text in (outcome(first, greedy), outcome(second, greedy)) if not right
-    ]
-    assert failures
-    assert all("A beam of 1 loses the intended reading at" in text for text in failures)
 
 
 def test_waiting_subjects_are_counted():

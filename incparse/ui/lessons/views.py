@@ -52,14 +52,16 @@ def choose_example(lesson: Lesson) -> Example:
 
 
 def show_findings(lesson: Lesson, example: Example, pane: Pane) -> None:
-    from incparse.classroom.findings import outcome
+    from incparse.classroom.findings import describe_outcome
+    from incparse.measures.trail import JUDGING_WIDTH
 
     if trail := pane.trail:
-        right, text = outcome(pane.timeline, trail)
-        if right:
-            st.success(plain(text), icon=":material/check:")
+        widest = trail if trail.won else pane._replace(beam=JUDGING_WIDTH).trail or trail
+        text = plain(describe_outcome(pane.timeline, trail, widest))
+        if trail.won:
+            st.success(text, icon=":material/check:")
         else:
-            st.warning(plain(text), icon=":material/close:")
+            st.warning(text, icon=":material/close:")
     st.markdown("\n".join(f"- {plain(line)}" for line in _findings(lesson, example, pane)))
 
 
