@@ -62,7 +62,7 @@ def _choose_keys(results: Results, columns: list[str]) -> dict[str, str]:
 
 
 def _choose_partner(name: str, ours: list[str], guess: str | None) -> str:
-    return choose_one(f"{plain(name)} is the stimuli's", ours, [guess] if guess else [])
+    return choose_one(f"In the stimuli, {plain(name)} is", ours, [guess] if guess else [])
 
 
 def _has_positions(keys: dict[str, str]) -> bool:

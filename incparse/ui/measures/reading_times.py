@@ -97,7 +97,7 @@ def _choose_times(trials: pd.DataFrame) -> pd.Series:
 
 def _show_left_over(trials: pd.DataFrame, joined: Joined) -> None:
     if len(joined.unmatched):
-        st.warning(f"{len(joined.unmatched):,} of your rows match nothing that was measured.")
+        st.warning(f"For {len(joined.unmatched):,} of your rows, nothing was measured.")
     if len(joined.other_words):
         pairs = "; ".join(f"your “{theirs}” is our “{ours}”" for theirs, ours in joined.examples)
         st.warning(f"In {len(joined.other_words):,} of your rows the word differs: {plain(pairs)}.")
