@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from incparse.search.timeline import Timeline
     from incparse.text.sentences import split
 
-__version__ = "0.1.0"
+__version__ = "0.2.0.dev0"
 __all__ = ["Constraint", "InputError", "Parser", "Timeline", "load", "split"]
 
 _MODULES = {  # imported on first use, so that `import incparse` loads nothing heavy
