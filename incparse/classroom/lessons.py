@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import os
+import re
 import tomllib
+from itertools import chain, count
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from incparse.classroom.choosing import position_of, read_pasted_tree, with_typed_words
 from incparse.errors import InputError
+from incparse.figures.glossary import glossary
 from incparse.inputs.decoding import text_from_bytes
 from incparse.locations import home
 from incparse.text.tokenized import Sentence, sentence_from_text
@@ -16,6 +19,9 @@ from incparse.trees.tree import Tree
 
 EXTRAS = ("paths", "waiting", "grammars")
 
+# Notepad and TextEdit add ".txt" to a name, and then hide that they did.
+_ENDING = re.compile(r"\.toml(\.txt)?$", re.IGNORECASE)
+_WORD_PROCESSOR_ENDING = re.compile(r"\.toml\.(rtf|docx?|odt|pages)$", re.IGNORECASE)
 _LESSON_FIELDS = {
     "title": str,
     "introduction": str,
@@ -23,7 +29,9 @@ _LESSON_FIELDS = {
     "show": list,
     "sentence": list,
 }
-_SENTENCE_FIELDS = dict.fromkeys(["name", "text", "tree", "choice", "critical", "control"], str)
+_SENTENCE_FIELDS = dict.fromkeys(
+    ["name", "text", "tree", "choice", "critical", "control", "other_tags"], str
+)
 _TYPE_NAMES = {str: 'text in quotes: "..."', list: "a list in square brackets"}
 
 
@@ -34,6 +42,7 @@ class Example(NamedTuple):
     choice: int | None  # the first token that the readings treat differently
     critical: int | None  # the token at which to compare surprisal
     control: str  # the name of the example to compare it with, if any
+    other_tags: tuple[str, ...] = ()  # that the word at `choice` has in other readings
 
 
 class Lesson(NamedTuple):
@@ -45,22 +54,50 @@ class Lesson(NamedTuple):
 
 
 def read_lessons() -> tuple[dict[str, Lesson], list[str]]:
-    """The shipped lessons and a lecturer's own, by file name, and an error for each bad file."""
+    """The shipped lessons and then a lecturer's own, and an error for each bad file or folder.
+
+    A lesson is known by its file's name. If that is taken, it gets a number, as in "name-2".
+    """
     folders = [home() / "assets" / "lessons"]
     if own := os.environ.get("INCPARSE_LESSONS"):
         folders.append(Path(own))
-    lessons, faults = {}, []
-    for folder in folders:
-        for file in sorted(folder.iterdir()):
-            if file.suffix.lower() == ".toml" and not file.name.startswith("."):
-                try:
-                    lessons[file.stem] = read_lesson(file)
-                except InputError as error:
-                    faults.append(str(error))
+    lessons: dict[str, Lesson] = {}
+    faults = []
+    for folder in dict.fromkeys(folders):
+        try:
+            files = _lesson_files(folder)
+        except InputError as error:
+            faults.append(str(error))
+            continue
+        for file in files:
+            stem = _ENDING.sub("", file.name)
+            names = chain([stem], (f"{stem}-{number}" for number in count(2)))
+            try:
+                lessons[next(name for name in names if name not in lessons)] = read_lesson(file)
+            except InputError as error:
+                faults.append(str(error))
     return lessons, faults
 
 
+def _lesson_files(folder: Path) -> list[Path]:
+    """Errors give only the folder's own name, because visitors see them."""
+    try:
+        files = sorted(file for file in folder.iterdir() if not file.name.startswith((".", "~$")))
+    except OSError as error:
+        raise InputError(
+            f"The folder {folder.name} cannot be read: {error.strerror}. If it was renamed or "
+            "moved, put it back, or start the app again with its new name."
+        ) from error
+    endings = _ENDING, _WORD_PROCESSOR_ENDING
+    files = [file for file in files if any(ending.search(file.name) for ending in endings)]
+    if not files:
+        raise InputError(f"The folder {folder.name} has no file whose name ends in .toml.")
+    return files
+
+
 def read_lesson(file: Path) -> Lesson:
+    if _WORD_PROCESSOR_ENDING.search(file.name):
+        raise InputError(f"{file.name}: save it as plain text, with a name that ends in .toml.")
     try:
         text = text_from_bytes(file.read_bytes(), file.name)
     except OSError as error:
@@ -105,7 +142,10 @@ def _example(table: object, default_name: str) -> Example:
         for words in (fields["choice"], fields["critical"])
     )
     name = fields["name"] or default_name
-    return Example(name, sentence, tree, choice, critical, fields["control"])
+    other_tags = tuple(fields["other_tags"].replace(",", " ").split())
+    if unknown := [tag for tag in other_tags if tag not in glossary()]:
+        raise InputError(f"{unknown[0]}, in `other_tags`, is not a Penn Treebank tag.")
+    return Example(name, sentence, tree, choice, critical, fields["control"], other_tags)
 
 
 def _checked(

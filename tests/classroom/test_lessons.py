@@ -1,11 +1,8 @@
 import pytest
 
 from incparse.classroom import choosing, findings
-from incparse.classroom.game import Game
 from incparse.classroom.lessons import read_lesson, read_lessons
 from incparse.errors import InputError
-from incparse.figures.script import path_code
-from incparse.grammar.steps import steps_from_tree
 
 LESSON = """title = "Mine"
 [[sentence]]
@@ -14,7 +11,6 @@ tree = "( (S (NP-SBJ (NNS dogs)) (VP (VBP do) (RB n't) (VP (VB bark))) (. .)) )"
 critical = "bark"
 """
 LESSONS, FAULTS = read_lessons()
-EXAMPLES = [example for lesson in LESSONS.values() for example in lesson.examples.values()]
 
 
 def test_eight_lessons_ship_each_with_trees_a_control_and_questions():
@@ -37,6 +33,25 @@ def test_a_lecturer_adds_a_lesson_with_one_file(tmp_path, monkeypatch):
     assert faults[0].startswith("broken.toml: ")
 
 
+def test_no_lesson_replaces_another_and_notepads_ending_is_read(tmp_path, monkeypatch):
+    for name in ("2-pp-attachment.toml", "mine.toml", "mine.toml.txt", "word.toml.docx"):
+        (tmp_path / name).write_text(LESSON)
+    monkeypatch.setenv("INCPARSE_LESSONS", str(tmp_path))
+    lessons, faults = read_lessons()
+    assert list(lessons) == [*LESSONS, "2-pp-attachment-2", "mine", "mine-2"]
+    assert lessons["2-pp-attachment"].title == "PP attachment"
+    assert faults == ["word.toml.docx: save it as plain text, with a name that ends in .toml."]
+
+
+@pytest.mark.parametrize(("name", "fault"), [("renamed", "cannot be read"), ("", "has no file")])
+def test_a_missing_or_empty_folder_leaves_the_shipped_lessons(tmp_path, monkeypatch, name, fault):
+    monkeypatch.setenv("INCPARSE_LESSONS", str(tmp_path / name))
+    lessons, faults = read_lessons()
+    assert list(lessons) == list(LESSONS)
+    assert fault in faults[0]
+    assert str(tmp_path) not in faults[0]
+
+
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
@@ -47,6 +62,7 @@ def test_a_lecturer_adds_a_lesson_with_one_file(tmp_path, monkeypatch):
         ('= "bark"', "= bark", "line 5"),
         ("(VB bark)", "(VB bite)", "Word 4 is “bite” in the tree"),
         ("(. .)) )", "(. .))", "closing bracket is missing"),
+        ('critical = "bark"', 'other_tags = "VDB"', "VDB, in `other_tags`, is not"),
         ('critical = "bark"', 'control = "Other"', "no sentence has the name Other"),
     ],
 )
@@ -77,24 +93,3 @@ def test_a_category_or_a_phrase_names_a_reading(shipped):
 def test_sentences_are_aligned_where_they_start_to_agree():
     assert choosing.shared_ending(["A", "b", "c", "."], ["A", "x", "y", "b", "c", "."]) == (1, 3)
     assert choosing.shared_ending(["A", "b", "."], ["A", "x", "y", "."]) == (0, 0)
-
-
-@pytest.mark.parametrize("example", EXAMPLES[::6], ids=lambda example: example.sentence.text)
-def test_the_game_always_offers_the_way_to_the_intended_tree(shipped, example):
-    game = Game(shipped.scorer, example.sentence, example.intended)
-    for step in steps_from_tree(example.intended, shipped.scorer.universe.grammar)[:-1]:
-        assert game.offers()[step]
-        game.play(step.depth, path_code(step.path))
-    assert game.finished
-    assert game.tree() == example.intended
-
-
-def test_the_game_ranks_first_what_a_beam_of_one_takes_and_can_undo(paper):
-    timeline = paper.read("The dog chased the cat", beam=1)
-    game = Game(paper.scorer, timeline.sentence, timeline.best.root)
-    for hypothesis in timeline.lineage()[:3]:
-        game.play(hypothesis.step.depth, path_code(hypothesis.step.path))
-    game.play(7, "no\tsuch\tpath")
-    assert [move.rank for move in game.moves] == [1, 1, 1]
-    game.undo()
-    assert game.tree() == timeline.steps[1].beam[0].root

@@ -21,7 +21,7 @@ def choose_lesson() -> tuple[str, Lesson]:
     """The chosen lesson and its file's name. Files are read at each run, so edits show at once."""
     lessons, faults = read_lessons()
     for fault in faults:
-        st.warning(plain(f"A lesson was left out. {fault}"))
+        st.warning(plain(f"Not every lesson could be read. {fault}"))
     names = list(lessons)
     ensure_choice("lesson", names)
     name = st.selectbox(
