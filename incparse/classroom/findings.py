@@ -7,15 +7,17 @@ from collections.abc import Iterator
 from incparse.classroom.lessons import Example
 from incparse.figures.captions import (
     contrast_of_trees,
-    describe_step,
+    describe_role,
     describe_word,
+    new_nodes,
     percentage,
 )
 from incparse.figures.verdicts import describe_fault, describe_survival
-from incparse.grammar.steps import Grammar, Step, steps_from_tree
+from incparse.grammar.steps import Grammar, Step, extend, steps_from_tree
 from incparse.measures.breakdown import breakdown
-from incparse.measures.principles import principled_steps
+from incparse.measures.principles import Attachment, principles_for, without_guesses
 from incparse.measures.readings import leading_tree
+from incparse.measures.roles import Roles
 from incparse.measures.trail import Trail
 from incparse.models.calibration import Thresholds
 from incparse.models.scorer import Scorer
@@ -33,8 +35,9 @@ def describe_outcome(timeline: Timeline, trail: Trail, widest: Trail) -> str:
     sentences = [
         f"The parser ends with another reading, in which {contrast.first}.",
         f"In the intended one, {contrast.second}.",
-        describe_survival(trail, timeline.words, "intended"),
     ]
+    if trail.unknown_label or final.alive or trail.lost not in (trail.no_path, trail.no_tag):
+        sentences.append(describe_survival(trail, timeline.words, "intended"))
     if final.alive:
         sentences.append(f"It ends at rank {final.rank}, with {percentage(final.probability)}.")
     return " ".join([*sentences, describe_fault(trail, widest, "intended")])
@@ -60,32 +63,57 @@ def describe_history(timeline: Timeline, trail: Trail, thresholds: Thresholds) -
 
 
 def compare_principles(scorer: Scorer, example: Example, trail: Trail) -> Iterator[str]:
-    """Say which step the network and each parsing principle choose at the ambiguous word."""
+    """Say how the network and each principle attach the ambiguous word to the intended tree."""
     if not (choice := example.choice):
         return
-    steps, before = [each.step for each in trail.standings], trail.standings[choice - 1].root
+    steps, word = [each.step for each in trail.standings], example.sentence.words[choice]
+    before, intended = trail.standings[choice - 1].root, trail.standings[choice].root
     offered = options(scorer, example.sentence, steps[:choice])
     if not offered:
         return
-    best = max(
-        offered, key=lambda each: each.probability * each.forest.candidates(1)[0].probability
-    )
-    favourite = best.forest.candidates(1)[0]
-    minimal, late = principled_steps(best.forest)
 
-    def named(step: Step) -> str:
-        return describe_step(before, step) + " (as intended)" * (step == steps[choice])
+    def described(tree: Tree, step: Step) -> str:
+        as_intended = " (as intended)" if without_guesses(tree) == without_guesses(intended) else ""
+        return f"{describe_role(Roles(tree), choice)}, adding {new_nodes(step.path)}{as_intended}"
 
+    likeliest = offered[0]
+    step, probability = likeliest.forest.candidates(1)[0]
     yield (
-        f"At {describe_word(example.sentence.words, choice)}, given the intended tree so far, the "
-        f"network picks {named(favourite.step)}, with "
-        f"{percentage(best.probability * favourite.probability)}."
+        f"The network: {described(extend(before, step, word), step)}. It gives the tag "
+        f"{likeliest.tag} {percentage(likeliest.probability)}, and this candidate "
+        f"{percentage(probability)} among those with that tag."
     )
-    if minimal == late:
-        yield f"For that tag, Minimal Attachment and Late Closure both pick {named(minimal)}."
+    found = principles_for(before, word, steps[choice], example.other_tags)
+    if not found:
+        yield "The textbook grammar of Minimal Attachment and Late Closure lacks this construction."
+        return
+    minimal, late = (
+        described(pick.tree, pick.step) for pick in (found.minimal_attachment, found.late_closure)
+    )
+    if len(found.attachments) == 1:
+        tags = " or ".join(dict.fromkeys([steps[choice].path.foot, *example.other_tags]))
+        yield (
+            f"Minimal Attachment and Late Closure have nothing to decide. For the tag {tags}, "
+            f"their grammar allows only this: {minimal}."
+        )
+    elif [each.cost for each in found.attachments].count(found.minimal_attachment.cost) > 1:
+        yield f"Minimal Attachment has a tie, which Late Closure breaks: {minimal}."
+        if late != minimal:
+            yield f"Late Closure alone: {late}."
+    elif minimal == late:
+        yield f"Minimal Attachment and Late Closure agree: {minimal}."
     else:
-        yield f"For that tag, Minimal Attachment picks {named(minimal)}."
-        yield f"Late Closure picks {named(late)}."
+        yield f"Minimal Attachment: {minimal}."
+        yield f"Late Closure: {late}."
+    if scorer.universe.grammar is Grammar.EAGER and any(map(_wraps_below_root, found.attachments)):
+        yield (
+            "The principles count an outer phrase as new at this word. This model's eager grammar "
+            "has to guess that phrase earlier, so it has the phrase already, or cannot add it."
+        )
+
+
+def _wraps_below_root(attachment: Attachment) -> bool:
+    return attachment.step.depth > 0 and bool(attachment.step.path.wrap)
 
 
 def compare_surprisal(

@@ -11,8 +11,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from incparse.figures.captions import Contrasts
-from incparse.measures.readings import Reading, ReadingGrouper, share_of, sources
+from incparse.figures.captions import contrast_at, contrast_of_readings
+from incparse.measures.changes import changes_of_mind
+from incparse.measures.readings import Reading, readings_over_time, share_of, sources
+from incparse.measures.roles import Roles
 
 if TYPE_CHECKING:
     from incparse.search.timeline import Hypothesis, Timeline
@@ -22,6 +24,7 @@ OTHER = ""  # the letter of the band that holds all the readings that are not sh
 
 _LEAST_SHOWN = 0.001  # a less probable reading has no band of its own
 _SERIOUS_RIVAL = 0.1  # the probability from which a reading competes with the leading one
+_MAIN_RIVAL = 0.25  # a main rival has at least this fraction of the second reading's probability
 _LETTERS = "ABCDEFGHJK"  # enough for the readings of two neighbouring words
 _NOTICEABLE = 0.03  # a smaller change of probability is not marked as a rise or a fall
 
@@ -51,29 +54,23 @@ class Column:
 
 def columns(timeline: Timeline) -> Iterator[Column]:
     """A column for each word, and one for the end of the sentence."""
-    grouping = ReadingGrouper()
-    contrasts = Contrasts(timeline, grouping)
+    over_time = readings_over_time(timeline)
+    changes = changes_of_mind(timeline, over_time)
     earlier: list[Reading] = []
     before: list[Band] = []
     for position, moment in enumerate(timeline.moments):
-        readings = grouping.group(moment.beam)
+        readings, change = over_time[position], next(changes)
         origins = sources(readings, moment.beam, earlier) if position else []
         column = Column(_bands(readings, moment.beam))
         shown = [band for band in column.bands if band.letter != OTHER]
         _assign_letters(shown, origins, before)
-        _assign_captions(shown, contrasts, position, len(readings))
+        _assign_captions(shown, moment.beam, len(readings))
         if position:
             _add_inflows(column.bands, moment.beam, before)
-        if position and origins[0]:
-            ancestor = next(
-                parent
-                for place in readings[0].places
-                if (parent := moment.beam[place].parent) in earlier[origins[0]].places
-            )
-            change = contrasts.between(position - 1, ancestor, earlier[0].places[0])
-            column.change = f"now {change.first}; before, {change.second}"
+        if change and (said := contrast_at(change.position, change.now, change.before)):
+            column.change = f"now {said.first}; before, {said.second}"
             if all(band.probability < _SERIOUS_RIVAL for band in shown[1:]):
-                shown[0].caption = change.first  # says more than a contrast with weak rivals
+                shown[0].caption = said.first  # its main rival is the reading that it displaced
         yield column
         earlier, before = readings, column.bands
 
@@ -111,18 +108,29 @@ def _assign_letters(shown: list[Band], origins: list[int], before: list[Band]) -
             band.letter, band.trend = next(unused), "new" if origin < known else "rose"
 
 
-def _assign_captions(shown: list[Band], contrasts: Contrasts, position: int, readings: int) -> None:
-    """Describe each reading by how it differs from the most similar of the readings above it."""
-    shown[0].caption = "the only reading" if readings == 1 else "the only likely reading"
-    for rank, band in enumerate(shown[1:], 1):
-        found = [
-            (contrasts.between(position, band.places[0], rival.places[0]), rival)
-            for rival in shown[:rank]
-        ]
-        contrast, rival = max(found, key=lambda pair: (pair[0].position, pair[0].detail))
-        band.caption = f"as {rival.letter}, but " * (rival is not shown[0]) + contrast.first
-        if rank == 1:
-            shown[0].caption = contrast.second
+def _assign_captions(shown: list[Band], beam: Sequence[Hypothesis], readings: int) -> None:
+    """Name each reading against its main rival, at the latest word where the two differ.
+
+    The main rival of any other reading is the leading one. That of the leading reading is the
+    second, or one that is nearly as probable and differs at a later word.
+    """
+    leader, *others = shown
+    if not others:
+        leader.caption = "the only reading" if readings == 1 else "the only likely reading"
+        return
+    roles = {band.letter: Roles(beam[band.places[0]].root) for band in shown}
+    against_leader = [
+        contrast_of_readings(roles[band.letter], roles[leader.letter]) for band in others
+    ]
+    rivals = sum(band.probability >= _MAIN_RIVAL * others[0].probability for band in others)
+    leader.caption = max(against_leader[:rivals], key=lambda contrast: contrast.position).second
+    named = {leader.caption: leader}
+    for band, contrast in zip(others, against_leader, strict=True):
+        band.caption = contrast.first
+        while twin := named.get(band.caption):  # the same is true of a more probable reading
+            contrast = contrast_of_readings(roles[band.letter], roles[twin.letter])
+            band.caption = f"as {twin.letter}, but {contrast.first}"
+        named[band.caption] = band
 
 
 def _add_inflows(bands: list[Band], beam: Sequence[Hypothesis], before: list[Band]) -> None:

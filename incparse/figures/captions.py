@@ -1,42 +1,48 @@
 """Descriptions in English of words, steps, and the differences between readings.
 
-Two readings are described by the first word that they treat differently.
+Two readings are described at the latest word to which they give different roles.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, NamedTuple
+from collections import defaultdict
+from typing import NamedTuple
 
 from incparse.figures.glossary import name_with_article
-from incparse.grammar.steps import (
-    EMPTY,
-    END_TAG,
-    START,
-    ConnectionPath,
-    Grammar,
-    Step,
-    extend,
-    steps_from_tree,
-)
-from incparse.measures.readings import ReadingGrouper, word_class
-from incparse.trees.heads import head_word, waiting_subject
-from incparse.trees.labels import NOUN_GROUPS, PLAIN_CLAUSES, S_AND_SBAR
-from incparse.trees.tree import Tree
-
-if TYPE_CHECKING:
-    from incparse.search.timeline import Timeline
+from incparse.grammar.steps import END_TAG, START, ConnectionPath, Step
+from incparse.measures.readings import NON_VERB, ReadingGrouper
+from incparse.measures.roles import Relation, Roles, is_word
+from incparse.trees.labels import NOUN_GROUPS, S_AND_SBAR
+from incparse.trees.tree import Label, Tree
 
 _LONGEST_QUOTED = 24
+_LONGEST_PHRASE = 3  # words; a longer phrase is abbreviated, or named by its first word
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+# What the noun phrase that a word starts is.
+_FUNCTIONS = {
+    Relation.OBJECT: "the object of {}",
+    Relation.MAIN_SUBJECT: "the subject of the main clause",
+    Relation.NEW_SUBJECT: "the subject of a new clause",
+    Relation.EMBEDDED_SUBJECT: "the subject of a clause attached to {}",
+    Relation.INTRODUCED_SUBJECT: "the subject of a clause introduced by {}",
+    Relation.SMALL_CLAUSE_SUBJECT: "the subject of a non-finite clause after {}",
+}
+# What the word itself does.
+_ACTIONS = {
+    Relation.PREDICATE: "starts the predicate of {}",
+    Relation.BARE_PREDICATE: "has no noun phrase as its subject",
+    Relation.CONJUNCT: "starts a phrase coordinated with {}",
+    Relation.SAME_NOUN_PHRASE: "is in one noun phrase with {}",
+    Relation.ATTACHED: "attaches to {}",
+}
 
 
 class Contrast(NamedTuple):
     """How two readings differ, as one statement about each."""
 
-    position: int  # of the first word that they treat differently; the length for the end
+    position: int  # of the word that the statements are about, or where their phrase starts
     first: str  # as in: “with” attaches to “man”
     second: str
-    detail: int = 0  # larger if the readings are more alike, so that a finer statement was needed
 
 
 def quoted(word: str) -> str:
@@ -44,13 +50,28 @@ def quoted(word: str) -> str:
 
 
 def describe_word(words: list[str], position: int) -> str:
-    """Name the word at this position. A repeated word or a mark is named with the word before."""
+    """Name the word at this position. A repeated word is counted: the second “the”."""
     if position == len(words):
         return "the end of the sentence"
     word = words[position]
-    if position and (word in words[:position] or not any(map(str.isalnum, word))):
-        return f"{quoted(word)} after {quoted(words[position - 1])}"
-    return quoted(word)
+    same = [at for at, other in enumerate(words) if quoted(other).lower() == quoted(word).lower()]
+    if len(same) == 1:
+        return quoted(word)
+    if same.index(position) < len(_ORDINALS):
+        return f"the {_ORDINALS[same.index(position)]} {quoted(word)}"
+    return f"{quoted(word)} (word {position + 1})"
+
+
+def describe_phrase(words: list[str], start: int, end: int) -> str:
+    """Name a stretch of words: by quoting it if it is short and occurs once, or by its ends."""
+    lower, length = [word.lower() for word in words], end - start
+    if length == 1:
+        return describe_word(words, start)
+    occurrences = sum(lower[at : at + length] == lower[start:end] for at in range(len(words)))
+    text = " ".join(words[start:end]).replace(" 's", "'s")
+    if length <= _LONGEST_PHRASE and occurrences == 1 and len(text) <= _LONGEST_QUOTED:
+        return quoted(text)
+    return f"the string from {describe_word(words, start)} to {describe_word(words, end - 1)}"
 
 
 def percentage(probability: float) -> str:
@@ -64,7 +85,7 @@ def percentage(probability: float) -> str:
 
 def abbreviated(words: list[str]) -> str:
     """The words of a short phrase, or the first and last word of a long one."""
-    return " ".join(words) if len(words) <= 3 else f"{words[0]} … {words[-1]}"
+    return " ".join(words) if len(words) <= _LONGEST_PHRASE else f"{words[0]} … {words[-1]}"
 
 
 def describe_step(before: Tree, step: Step) -> str:
@@ -73,10 +94,10 @@ def describe_step(before: Tree, step: Step) -> str:
     if path.anchor == START:
         return f"the tag {path.foot}"
     words = before.frontier()[step.depth].words()
-    return f"the {path.anchor} “{abbreviated(words)}”, adding {_new_nodes(path)}"
+    return f"the {path.anchor} “{abbreviated(words)}”, adding {new_nodes(path)}"
 
 
-def _new_nodes(path: ConnectionPath) -> str:
+def new_nodes(path: ConnectionPath) -> str:
     chains = [f"{' › '.join(path.wrap[::-1])} above"] if path.wrap else []
     if path.foot != END_TAG:
         foot = path.foot if any(map(str.isalpha, path.foot)) else quoted(path.foot)
@@ -84,101 +105,84 @@ def _new_nodes(path: ConnectionPath) -> str:
     return " and ".join(chains) or "nothing"
 
 
+def describe_role(roles: Roles, position: int) -> str:
+    """Say what this word does in its tree. The first word has only a tag to speak of."""
+    words, role = roles.words, roles.role(position)
+    if role is None:
+        return _describe_tag(roles, position)
+    word = describe_word(words, position)
+    host = "" if role.host is None else describe_word(words, role.host)
+    if role.relation is Relation.PREDICATE and roles.word_class(position) != NON_VERB:
+        return f"{word} has {host} as its subject"
+    if role.relation in _ACTIONS:
+        return f"{word} {_ACTIONS[role.relation].format(host)}"
+    function = _FUNCTIONS[role.relation].format(host)
+    noun_phrase = next(node for node in roles.started(position) if node.label == "NP")
+    phrase = describe_phrase(words, position, position + len(noun_phrase.leaves()))
+    if phrase.startswith("“") and phrase != word:
+        return f"{phrase} is {function}"
+    return f"{word} starts {function}"
+
+
 def contrast_of_trees(first: Tree, second: Tree) -> Contrast | None:
     """How two trees over the same words differ. None if they have the same reading."""
-    readings, words = ReadingGrouper(), [*first.words(), ""]
+    readings = ReadingGrouper()
     if readings.key(first) == readings.key(second):
         return None
-    derivations = [steps_from_tree(tree, Grammar.ADJUNCTION) for tree in (first, second)]
-    first = second = EMPTY
-    for position, (word, ours, theirs) in enumerate(zip(words, *derivations, strict=True)):
-        first, second = extend(first, ours, word), extend(second, theirs, word)
-        if readings.key(first) != readings.key(second):
-            return _contrast(words[:-1], position, (first, ours), (second, theirs))
+    return contrast_of_readings(Roles(first), Roles(second))
+
+
+def contrast_of_readings(first: Roles, second: Roles) -> Contrast:
+    """The trees must have different readings. Words are compared first, then marks, then labels."""
+    latest_first = list(enumerate(first.words))[::-1]
+    for position, _ in sorted(latest_first, key=lambda each: not is_word(each[1])):
+        if contrast := contrast_at(position, first, second):
+            return contrast
+    return _contrast_of_phrases(first, second)
+
+
+def contrast_at(position: int, first: Roles, second: Roles) -> Contrast | None:
+    """How the trees differ in this word's class or role, if they do."""
+    if first.word_class(position) != second.word_class(position):
+        return Contrast(position, _describe_tag(first, position), _describe_tag(second, position))
+    if first.role(position) != second.role(position):
+        return Contrast(position, describe_role(first, position), describe_role(second, position))
     return None
 
 
-class Contrasts:
-    """Finds the contrasts between trees in the beams of one Timeline, and remembers them."""
-
-    def __init__(self, timeline: Timeline, readings: ReadingGrouper) -> None:
-        self._beams = [moment.beam for moment in timeline.moments]
-        self._words, self._readings = timeline.words, readings
-        self._known: dict[tuple[int, int, int], Contrast] = {}
-
-    def between(self, position: int, first: int, second: int) -> Contrast:
-        """The contrast between two trees of one beam, which must have different readings.
-
-        It goes back through their parents to the first word at which the readings differ.
-        """
-        passed = []
-        while (pair := (position, first, second)) not in self._known:
-            passed.append(pair)
-            ours, theirs = self._beams[position][first], self._beams[position][second]
-            position, first, second = position - 1, ours.parent, theirs.parent
-            if position < 0 or self._same_reading(position, first, second):
-                sides = (ours.root, ours.step), (theirs.root, theirs.step)
-                self._known[pair] = _contrast(self._words, position + 1, *sides)
-                break
-        self._known.update(dict.fromkeys(passed, self._known[pair]))
-        return self._known[pair]
-
-    def _same_reading(self, position: int, first: int, second: int) -> bool:
-        beam = self._beams[position]
-        return self._readings.key(beam[first].root) == self._readings.key(beam[second].root)
+def _describe_tag(roles: Roles, position: int) -> str:
+    tag = roles.leaves[position].label
+    return f"{describe_word(roles.words, position)} is {name_with_article(tag)}"
 
 
-def _contrast(
-    words: list[str], position: int, first: tuple[Tree, Step], second: tuple[Tree, Step]
-) -> Contrast:
-    """Choose the simplest kind of statement that differs between the two steps."""
-    tags = [step.path.foot for _, step in (first, second)]
-    word = describe_word(words, position)
-    if word_class(tags[0]) != word_class(tags[1]):
-        return Contrast(
-            position,
-            f"{word} is {name_with_article(tags[0])}",
-            f"{word} is {name_with_article(tags[1])}",
-        )
-    pairs = list(zip(_statements(word, *first), _statements(word, *second), strict=True))
-    detail = next((at for at, pair in enumerate(pairs) if pair[0] != pair[1]), len(pairs) - 1)
-    return Contrast(position, *pairs[detail], detail + 1)
+def _contrast_of_phrases(first: Roles, second: Roles) -> Contrast:
+    """Describe the last and shortest string of words that the trees label differently."""
+    ours, theirs = _labels_by_span(first.tree), _labels_by_span(second.tree)
+    differing = [
+        span
+        for span in ours.keys() | theirs.keys()
+        if _in_reading(ours[span], span) != _in_reading(theirs[span], span)
+    ]
+    span = start, end = max(differing, key=lambda span: (span[0], -span[1]))
+    chains = ours[span], theirs[span]
+    if chains[0][:1] == chains[1][:1]:  # the highest labels agree, so give all of them
+        names = [f"labelled {' › '.join(chain)}" for chain in chains]
+    else:
+        names = [name_with_article(chain[0]) if chain else "not a phrase" for chain in chains]
+    phrase = describe_phrase(first.words, start, end)
+    return Contrast(start, f"{phrase} is {names[0]}", f"{phrase} is {names[1]}")
 
 
-def _statements(word: str, tree: Tree, step: Step) -> Iterator[str]:
-    """Statements about the step that made this tree, from the simplest to the most detailed."""
-    path = step.path
-    if path.foot == END_TAG:
-        yield f"the whole is {name_with_article(tree.label)}"
-        yield f"the whole is {' over '.join([*path.wrap[::-1], path.anchor])}"
-        return
-    parent = tree.frontier()[step.depth]
-    earlier = Tree(parent.label, parent.children[:-1])
-    host = quoted(head_word(earlier).word)
-    yield f"{word} {_role_in_clause(earlier, path.descent) or f'attaches to {host}'}"
-    started = [label for label in path.descent if label not in NOUN_GROUPS]
-    started.sort(key=lambda label: label not in S_AND_SBAR)
-    yield f"{word} starts {name_with_article(started[0]) if started else 'no new phrase'}"
-    yield f"{word} joins {name_with_article(parent.label)}"
-    yield f"{word} {'makes a larger' if path.wrap else 'continues the'} {parent.label}"
-    yield f"{word} joins the {parent.label} that starts at {quoted(_first_word(parent))}"
-    yield f"{word} adds {_new_nodes(path)}"
-    yield f"{word} attaches {step.depth} nodes below the root"
+def _labels_by_span(tree: Tree) -> defaultdict[tuple[int, int], list[Label]]:
+    """The labels of the phrases over each span, highest first."""
+    found = defaultdict(list)
+    for label, start, end in reversed(tree.spans()):
+        found[start, end].append(label)
+    return found
 
 
-def _role_in_clause(earlier: Tree, descent: tuple[str, ...]) -> str:
-    """Describe a word that starts a subject or a predicate, where "attaches to" would mislead."""
-    if descent[-2:] == ("S", "NP"):
-        return "starts a new subject"
-    if descent[:1] == ("VP",) and (subject := waiting_subject(earlier)):
-        return f"has {quoted(head_word(subject).word)} as its subject"
-    sisters = {child.label for child in earlier.children}
-    if descent[:1] == ("NP",) and earlier.label in PLAIN_CLAUSES and not sisters & {"NP", "VP"}:
-        return "starts the subject"
-    return ""
-
-
-def _first_word(tree: Tree) -> str:
-    while tree.children:
-        tree = tree.children[0]
-    return tree.word
+def _in_reading(chain: list[Label], span: tuple[int, int]) -> list[Label]:
+    """The labels that tell readings apart: clauses, and the one that branches."""
+    kept = [label for label in chain if label not in NOUN_GROUPS]
+    branching = len(kept) - 1 if span[1] - span[0] > 1 else None
+    return [label for at, label in enumerate(kept) if label in S_AND_SBAR or at == branching]

@@ -12,14 +12,15 @@ import numpy as np
 
 from incparse.figures.bands import OTHER, Column, columns
 from incparse.figures.verdicts import describe_survival
-from incparse.grammar.steps import END_TAG, ConnectionPath, Step
+from incparse.grammar.steps import EMPTY, END_TAG, ConnectionPath, Step
 from incparse.measures.breakdown import breakdown
-from incparse.measures.principles import principled_steps
+from incparse.measures.principles import candidate_for, principles_for
 
 if TYPE_CHECKING:
     from incparse.measures.trail import Standing, Trail
     from incparse.models.calibration import Thresholds
     from incparse.search.timeline import Forest, Hypothesis, Moment, Timeline
+    from incparse.trees.tree import Tree
 
 Json = dict[str, Any]
 
@@ -39,19 +40,20 @@ def script_of(
     timeline: Timeline, thresholds: Thresholds, trail: Trail | None, detail: Detail
 ) -> Json:
     """The script of a Timeline. If a reading is followed, its tree comes last in each beam."""
-    moments = [
-        _moment(moment, column, detail)
-        for moment, column in zip(timeline.moments, columns(timeline), strict=True)
-    ]
+    moments, roots = [], [EMPTY]
+    for moment, column in zip(timeline.moments, columns(timeline), strict=True):
+        moments.append(_moment(moment, roots, column, detail))
+        roots = [each.root for each in moment.beam]
     script = {
         "words": timeline.words,
         "moments": moments,
         "breakdown": breakdown(timeline, thresholds),
     }
     if trail:
-        parent = 0
-        for moment, standing in zip(moments, trail.standings, strict=True):
-            parent = _add_followed(moment, standing, parent, detail)
+        parent, before = 0, EMPTY
+        for entry, moment, standing in zip(moments, timeline.moments, trail.standings, strict=True):
+            forest = forest_json(standing.forest, standing.step, detail, False, before, moment.word)
+            parent, before = _add_followed(entry, standing, parent, forest), standing.root
         name = detail.followed_name
         script["followed"] = {
             "name": name.capitalize(),
@@ -67,20 +69,28 @@ def path_code(path: ConnectionPath) -> str:
     return "\t".join([" ".join(path.wrap), " ".join(path.descent), foot])
 
 
-def forest_json(forest: Forest, taken: Step, detail: Detail, whole: bool = False) -> Json:
+def forest_json(
+    forest: Forest,
+    taken: Step,
+    detail: Detail,
+    whole: bool = False,
+    before: Tree = EMPTY,
+    word: str = "",
+) -> Json:
     """The candidates, grouped by anchor, most probable first.
 
     Unless `whole`, it has only the most probable ones, the step that was taken, and those that
-    the parsing principles pick.
+    the parsing principles pick for attaching `word` to the tree `before`.
     """
     probabilities = np.exp(forest.log_probabilities)
     order = np.argsort(-probabilities, kind="stable")
-    picks = list(principled_steps(forest)) if detail.principles and len(forest) else []
+    picks = _picks(before, word, taken, forest) if detail.principles else []
     wanted = np.full(len(forest), whole)
     best = order[:_MOST_CANDIDATES]
     wanted[best] |= probabilities[best] >= _LEAST_CANDIDATE
     wanted[order[:_FEWEST_CANDIDATES]] = True
-    wanted[[index for step in (taken, *picks) if (index := forest.index(step)) is not None]] = True
+    marked = [forest.index(step) for step in (taken, *picks) if step]
+    wanted[[index for index in marked if index is not None]] = True
     masses = np.bincount(forest.depths, probabilities)
     masses = masses / masses.sum()  # a single anchor has exactly 1
     candidates: dict[int, list[Any]] = {}
@@ -90,17 +100,28 @@ def forest_json(forest: Forest, taken: Step, detail: Detail, whole: bool = False
         candidates.setdefault(forest.depths.item(index), []).append(row)
     return {
         "size": len(forest),
+        "rank": forest.rank(taken),
         "whole": bool(wanted.all()),
         "anchors": [
             {"depth": depth, "probability": masses.item(depth), "candidates": candidates[depth]}
             for depth in sorted(candidates, key=lambda depth: -masses[depth])
         ],
-        "picks": [[step.depth, path_code(step.path)] for step in picks],
+        "picks": [[step.depth, path_code(step.path)] if step else [] for step in picks],
     }
 
 
-def _moment(moment: Moment, column: Column, detail: Detail) -> Json:
-    beam = moment.beam
+def _picks(before: Tree, word: str, taken: Step, forest: Forest) -> list[Step | None]:
+    """The picks of Minimal Attachment and Late Closure, if there is a choice for them to make."""
+    found = principles_for(before, word, taken)
+    if not found or len(found.attachments) == 1:
+        return []
+    picks = found.minimal_attachment, found.late_closure
+    return [candidate_for(pick, before, forest) for pick in picks]
+
+
+def _moment(moment: Moment, roots: list[Tree], column: Column, detail: Detail) -> Json:
+    """`roots` are the trees of the beam before."""
+    beam, word = moment.beam, moment.word
     leading = [band.places[0] for band in column.bands if band.letter != OTHER]
     return {
         "surprisal": moment.surprisal,
@@ -109,8 +130,9 @@ def _moment(moment: Moment, column: Column, detail: Detail) -> Json:
         "trees": [_tree(each, each.parent) for each in beam],
         "bands": [vars(band) for band in column.bands],
         "forests": {
-            place: forest_json(beam[place].forest, beam[place].step, detail)
-            for place in (range(len(beam)) if detail.every_tree else leading)
+            place: forest_json(each.forest, each.step, detail, False, roots[each.parent], word)
+            for place, each in enumerate(beam)
+            if detail.every_tree or place in leading
         },
     }
 
@@ -119,10 +141,10 @@ def _tree(tree: Hypothesis | Standing, parent: int) -> list[Any]:
     return [parent, tree.step.depth, path_code(tree.step.path), tree.probability]
 
 
-def _add_followed(moment: Json, standing: Standing, parent: int, detail: Detail) -> int:
+def _add_followed(moment: Json, standing: Standing, parent: int, forest: Json) -> int:
     place = len(moment["trees"])
     moment["trees"].append(_tree(standing, parent))
-    moment["forests"][place] = forest_json(standing.forest, standing.step, detail)
+    moment["forests"][place] = forest
     bands = [band["places"] for band in moment["bands"]]
     holding = (at for best in standing.places[:1] for at, band in enumerate(bands) if best in band)
     moment["followed"] = {

@@ -5,10 +5,9 @@ import pytest
 
 import incparse
 from incparse.figures.bands import OTHER, columns
-from incparse.figures.captions import contrast_of_trees
+from incparse.figures.captions import contrast_of_trees, describe_phrase, describe_word
 from incparse.figures.script import Detail, script_of
-from incparse.grammar.steps import extend, tree_from_steps
-from incparse.measures.readings import ReadingGrouper
+from incparse.grammar.steps import extend
 from incparse.models.calibration import Thresholds
 from incparse.text.tokenized import sentence_from_tokens
 from incparse.trees.brackets import tree_from_string
@@ -32,17 +31,25 @@ SENTENCE = "The committee said that the old man saw the boats with the binocular
         (
             "(S (SBAR (IN as) (S (NP (PRP I)) (VP (VBD ate) (NP (NN rain))))))",
             "(S (SBAR (IN as) (S (NP (PRP I)) (VP (VBD ate)))) (NP (NN rain)))",
-            (3, "“rain” attaches to “ate”", "“rain” starts the subject"),
+            (
+                3,
+                "“rain” starts the object of “ate”",
+                "“rain” starts the subject of the main clause",
+            ),
         ),
         (
             "(VP (VBD knew) (NP (PRP it)))",
             "(VP (VBD knew) (SBAR (S (NP (PRP it)))))",
-            (1, "“it” attaches to “knew”", "“it” starts a new subject"),
+            (
+                1,
+                "“it” starts the object of “knew”",
+                "“it” starts the subject of a clause attached to “knew”",
+            ),
         ),
     ],
 )
 def test_textbook_ambiguities_are_put_into_words(first, second, said):
-    assert contrast_of_trees(tree_from_string(first), tree_from_string(second))[:3] == said
+    assert contrast_of_trees(tree_from_string(first), tree_from_string(second)) == said
 
 
 def test_variants_of_one_reading_have_no_contrast():
@@ -67,25 +74,36 @@ def test_bands_share_out_the_whole_beam(shipped):
         earlier = {band.letter for band in bands}
 
 
-def test_a_change_of_mind_is_a_leader_that_does_not_continue_the_last_one(paper):
-    timeline, readings = paper.read(SENTENCE, beam=40), ReadingGrouper()
-    found = list(columns(timeline))
-    for position in range(1, len(found)):
-        led = timeline.moments[position - 1].beam[found[position - 1].bands[0].places[0]]
-        lineages = [timeline.lineage(position, place) for place in found[position].bands[0].places]
-        earlier = [
-            tree_from_steps([each.step for each in line[:-1]], timeline.words) for line in lineages
-        ]
-        continues = [readings.key(tree) == readings.key(led.root) for tree in earlier]
-        assert all(continues) <= (not found[position].change) <= any(continues)
-    assert not any(column.change for column in columns(paper.read(SENTENCE, beam=1)))
+def test_repeated_words_are_told_apart():
+    words = ["The", "cat", "saw", "the", "dog", "and", "the", "cat"]
+    names = [describe_word(words, position) for position in (0, 2, 3, 6)]
+    assert names == ["the first “The”", "“saw”", "the second “the”", "the third “the”"]
+    assert describe_phrase(words, 3, 5) == "“the dog”"
+    assert describe_phrase(words, 6, 8) == "the string from the third “the” to the second “cat”"
 
 
-def test_a_reading_that_sweeps_to_the_lead_is_named_by_what_changed():
-    timeline = incparse.load().read("While the man hunted the deer ran into the woods.", beam=50)
-    column = list(columns(timeline))[6]
-    assert column.bands[0].caption.endswith("starts the subject")
-    assert column.change.startswith(f"now {column.bands[0].caption};")
+def test_the_garden_path_of_the_manual_is_named_at_the_words_that_matter():
+    found = list(columns(incparse.load().read("While the man hunted the deer ran", beam=50)))
+    assert "the second “the” starts the object of “hunted”" in [
+        band.caption for band in found[4].bands
+    ]
+    assert found[6].change == (
+        "now “the deer” is the subject of the main clause; "
+        "before, “the deer” is the object of “hunted”"
+    )
+
+
+@pytest.mark.parametrize("text", ["Jane saw the man", "Jane saw the man."])
+def test_a_plain_sentence_has_no_change_of_mind(shipped, text):
+    assert not any(column.change for column in columns(shipped.read(text, beam=50)))
+
+
+def test_the_script_does_not_round_what_the_player_will_round():
+    timeline = incparse.load().read("Jane saw the man.", beam=5)
+    script = script_of(timeline, Thresholds(), None, Detail())
+    for sent, moment in zip(script["moments"], timeline.moments, strict=True):
+        assert sent["surprisal"] == moment.surprisal
+        assert [tree[3] for tree in sent["trees"]] == [each.probability for each in moment.beam]
 
 
 def test_the_papers_probabilities_are_a_softmax_of_the_scores_shown(paper):
@@ -108,5 +126,3 @@ def test_the_script_of_any_textbook_sentence_is_plain_json(shipped, textbook):
         for timeline in shipped.timelines(sentences, 15)
     ]
     assert json.loads(json.dumps(scripts, allow_nan=False))[0]["words"] == sentences[0].words
-    changes = [moment["change"] for script in scripts for moment in script["moments"]]
-    assert any(change.startswith("now “") for change in changes)

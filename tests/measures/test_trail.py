@@ -1,17 +1,12 @@
 import math
-from collections import Counter
 
-import numpy as np
 import pytest
 
-from incparse.grammar.steps import ConnectionPath, Grammar, Step
-from incparse.grammar.universe import Universe
+from incparse.figures.verdicts import describe_survival
 from incparse.measures.breakdown import Strain, breakdown, first_over, strains
-from incparse.measures.principles import principled_steps
 from incparse.measures.readings import ReadingGrouper, readings_over_time
-from incparse.measures.trail import trail_of
+from incparse.measures.trail import Fault, fault_of, trail_of
 from incparse.models.calibration import Thresholds, model_calibration
-from incparse.search.timeline import Forest
 from incparse.trees.brackets import tree_from_string
 
 SENTENCE = "Jane saw the man with the binoculars."
@@ -45,15 +40,23 @@ def test_a_path_outside_the_grammar_is_named(shipped):
     assert trail_of(tree, shipped.read("Dogs bark", beam=5), shipped.scorer).no_path == 1
 
 
-def test_the_principles_pass_over_rare_paths():
-    verb = ConnectionPath("VP", False, (), ("PP",), "IN")
-    noun = ConnectionPath("NP", False, ("NP",), ("PP",), "IN")
-    bare = ConnectionPath("NP", False, (), (), "IN")
-    clause = ConnectionPath("S", True, (), ("PP",), "IN")
-    universe = Universe(Grammar.ADJUNCTION, Counter({verb: 900, noun: 800, bare: 5, clause: 200}))
-    paths = np.array([universe.path_ids[path] for path in (clause, verb, noun, bare)])
-    forest = Forest(universe, np.array([0, 1, 2, 2]), paths, np.log([0.1, 0.1, 0.1, 0.7]))
-    assert principled_steps(forest) == (Step(1, verb), Step(2, noun))
+def test_a_mistyped_label_is_not_blamed_on_the_beam(paper):
+    tree = tree_from_string("(S (NP (NNS Dogs)) (VPP (VBP chase) (NP (NNS cats))))")
+    trail = trail_of(tree, paper.read("Dogs chase cats", beam=5), paper.scorer)
+    assert fault_of(trail, trail) is Fault.LABEL
+    assert "has no label “VPP”" in describe_survival(trail, tree.words(), "intended")
+
+
+def test_a_tree_that_beats_a_narrow_beam_may_still_be_the_models_fault(paper):
+    """The fault is the beam's exactly for the reading that a wide search ends with."""
+    text = "I met the man with the hat in the park."
+    wide, narrow = paper.read(text, beam=60), paper.read(text, beam=1)
+    for rank, reading in enumerate(readings_over_time(wide)[-1][:6]):
+        tree = wide.end.beam[reading.places[0]].root
+        trail, widest = (trail_of(tree, each, paper.scorer) for each in (narrow, wide))
+        key = ReadingGrouper().key
+        expected = Fault.MODEL if rank else Fault.BEAM
+        assert fault_of(trail, widest) is (None if key(tree) == key(narrow.best.root) else expected)
 
 
 def test_later_words_never_change_earlier_strain(shipped):
