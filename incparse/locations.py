@@ -11,6 +11,10 @@ def home() -> Path:
     return package if (package / "assets").is_dir() else package.parent
 
 
+def shipped_trigram_file() -> Path:
+    return home() / "assets" / "trigram.safetensors.xz"
+
+
 def shipped_folders() -> dict[str, Path]:
     """The folder of each shipped model, by name, with `default` first."""
     folders = [card.parent for card in (home() / "assets" / "models").glob(f"*/{CARD}")]

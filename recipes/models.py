@@ -5,8 +5,7 @@ Each is one `incparse` command. The settings are those in the shipped model's mo
 
 from pathlib import Path
 
-from incparse.locations import RERANKER
-from incparse.models.folder import CARD
+from incparse.locations import CARD, RERANKER
 from recipes.build import Build, write_file
 from recipes.data import TRAINING_SPLITS
 

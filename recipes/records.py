@@ -1,7 +1,6 @@
 """The test results behind the Ranks and Grammar pages."""
 
-from incparse.locations import shipped_folders
-from incparse.models.folder import CARD
+from incparse.locations import CARD, shipped_folders
 from recipes.build import Build
 from recipes.models import gold_only
 

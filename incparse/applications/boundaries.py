@@ -11,7 +11,7 @@ from incparse.applications.channels.marks import (
     mark_tagger,
     recased,
 )
-from incparse.applications.channels.sources import BEAM, Inputs, Model, decode_task, input_list
+from incparse.applications.channels.sources import BEAM, Inputs, Model, decode_task
 from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.errors import InputError
 from incparse.language.model import END, LanguageModel
@@ -40,8 +40,8 @@ def boundaries(
 
     The source also has capitals and commas, which help the language model but are not written.
     """
-    found = lattices(input_list(inputs))
-    return decode_task("boundaries", found, transcript_model(model), beam, weights, margin=MARGIN)
+    model = transcript_model(model)
+    return decode_task("boundaries", lattices, inputs, model, beam, weights, margin=MARGIN)
 
 
 def lattices(texts: Sequence[str]) -> list[Lattice]:
@@ -51,9 +51,8 @@ def lattices(texts: Sequence[str]) -> list[Lattice]:
             "characters. Break it into several lines."
         )
     spoken = [[token for token in tokenize(text) if is_spoken(token.text)] for text in texts]
-    predictions = mark_tagger().predict(
-        [[token.text for token in each] for each in spoken], bare=True
-    )
+    words = [[token.text for token in each] for each in spoken]
+    predictions = mark_tagger().predict(words, bare=True)
     return [
         Lattice(text, list(_arcs(text, tokens, prediction)))
         for text, tokens, prediction in zip(texts, spoken, predictions, strict=True)
@@ -65,9 +64,8 @@ def _arcs(text: str, tokens: list[Token], prediction: Prediction) -> Iterator[li
     if not tokens:
         yield [Arc(1, (), 0.0, text)]
         return
-    yield [
-        Arc(1, (recased(tokens[0].text, prediction.casings[0], True),), 0.0, text[: tokens[0].end])
-    ]
+    opening = recased(tokens[0].text, prediction.casings[0], opens_sentence=True)
+    yield [Arc(1, (opening,), 0.0, text[: tokens[0].end])]
     for place, token in enumerate(tokens[1:], 1):
         gap = text[tokens[place - 1].end : token.start]
         arcs = []

@@ -4,14 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from incparse.applications.channels.marks import MARKS, Prediction, mark_tagger
-from incparse.applications.channels.sources import (
-    BEAM,
-    Inputs,
-    Model,
-    decode_task,
-    input_list,
-    sentence_tokens,
-)
+from incparse.applications.channels.sources import BEAM, Inputs, Model, decode_task, sentence_tokens
 from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.language.model import END
 from incparse.text.tokens import Token
@@ -24,7 +17,7 @@ def commas(
     inputs: Inputs, model: Model, *, beam: int = BEAM, weights: Weights | None = None
 ) -> list[Result]:
     """Add commas to each text. Those that it has are kept, and nothing else changes."""
-    return decode_task("commas", lattices(input_list(inputs)), model, beam, weights)
+    return decode_task("commas", lattices, inputs, model, beam, weights)
 
 
 def lattices(texts: Sequence[str]) -> list[Lattice]:

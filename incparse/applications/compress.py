@@ -90,7 +90,6 @@ def _lattice(sentence: Sentence, tree: Tree, length: float, token_scores: np.nda
         kept = {token for place, word in enumerate(words) if chosen >> place & 1 for token in word}
         places = sorted(kept | kept_marks(tags, words, kept))
         dropped = token_scores[: len(tags)].sum() - token_scores[places].sum()
-        candidates.append(
-            (*written(sentence, places, words[0].start), log_probability + float(dropped))
-        )
+        text, tokens = written(sentence, places, words[0].start)
+        candidates.append((text, tokens, log_probability + float(dropped)))
     return lattice_from_candidates(sentence.text, candidates)

@@ -185,10 +185,9 @@ class _Search:
             ]
             wanted = {(id(move.prefix), token): move.prefix for move, _, token in steps}
             prefixes, tokens = list(wanted.values()), [token for _, token in wanted]
-            found = dict(
-                zip(wanted, self.model.extend(prefixes, tokens) if steps else (), strict=True)
-            )
-            starts: dict[tuple[int, int], Prefix] = {}  # all on an arc share the best state's
+            longer = self.model.extend(prefixes, tokens) if steps else ()
+            found = dict(zip(wanted, longer, strict=True))
+            starts: dict[tuple[int, int], Prefix] = {}  # an arc's moves share the best one's start
             for move, _, token in steps:
                 move.prefix = found[id(move.prefix), token]
                 if token == END:
@@ -208,16 +207,9 @@ class _Search:
         state = states.get(words) or states.setdefault(words, _State(words, move.prefix))
         gain = self._gain(arc) + self.weights.language * move.closed
         text = arc.text.encode(errors="surrogatepass")
-        state.paths += [
-            _Path(
-                path.score + gain,
-                path.language + move.closed,
-                crc32(text, path.checksum),
-                arc,
-                path,
-            )
-            for path in move.state.paths
-        ]
+        for path in move.state.paths:
+            language, checksum = path.language + move.closed, crc32(text, path.checksum)
+            state.paths.append(_Path(path.score + gain, language, checksum, arc, path))
         open_sentence = self.weights.language * move.prefix.log_probability
         if (score := move.state.paths[0].score + gain + open_sentence) > state.score:
             state.score, state.prefix = score, move.prefix

@@ -16,7 +16,6 @@ from incparse.applications.channels.sources import (
     Inputs,
     Model,
     decode_task,
-    input_list,
     rarity,
     sentence_tokens,
 )
@@ -36,7 +35,7 @@ def disfluency(
     inputs: Inputs, model: Model, *, beam: int = BEAM, weights: Weights | None = None
 ) -> list[Result]:
     """Delete words from each text, with the commas and dashes that set them off."""
-    return decode_task("disfluency", lattices(input_list(inputs)), model, beam, weights, PROPOSALS)
+    return decode_task("disfluency", lattices, inputs, model, beam, weights, PROPOSALS)
 
 
 def lattices(texts: Sequence[str]) -> list[Lattice]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from operator import attrgetter
 
-from incparse.applications.channels.lists import MOST_CANDIDATES, Offer, offers_from_text
+from incparse.applications.channels.lists import MOST_CANDIDATES, offers_from_text
 from incparse.applications.channels.marks import (
     MARKS,
     STOPS,
@@ -13,14 +13,7 @@ from incparse.applications.channels.marks import (
     mark_tagger,
     recased,
 )
-from incparse.applications.channels.sources import (
-    BEAM,
-    Inputs,
-    Model,
-    decode_task,
-    input_list,
-    rarity,
-)
+from incparse.applications.channels.sources import BEAM, Inputs, Model, decode_task, rarity
 from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.text.tokens import tokenize
 
@@ -29,33 +22,25 @@ def speech(
     inputs: Inputs, model: Model, *, beam: int = BEAM, weights: Weights | None = None
 ) -> list[Result]:
     """Each input is one utterance's hypotheses, in a form that `offers_from_text` reads."""
-    return decode_task(
-        "speech", lattices(input_list(inputs)), model, beam, weights, MOST_CANDIDATES
-    )
+    return decode_task("speech", lattices, inputs, model, beam, weights, MOST_CANDIDATES)
 
 
 def lattices(texts: Sequence[str]) -> list[Lattice]:
-    return [_lattice(text, offers_from_text(text)) for text in texts]
+    return [_lattice(text) for text in texts]
 
 
-def _lattice(observed: str, offers: list[Offer]) -> Lattice:
+def _lattice(observed: str) -> Lattice:
+    offers = offers_from_text(observed)
     spoken = [
         [token.text.lower() for token in tokenize(offer.text) if is_spoken(token.text)]
         for offer in offers
     ]
     tagged = list(zip(spoken, mark_tagger().predict(spoken, bare=True), strict=True))
     first_best = tagged[offers.index(max(offers, key=attrgetter("score")))]
-    arcs = [
-        Arc(
-            1,
-            _punctuated(words, prediction, *first_best),
-            it.score,
-            it.text,
-            len(words),
-            rarity(words),
-        )
-        for it, (words, prediction) in zip(offers, tagged, strict=True)
-    ]
+    arcs = []
+    for offer, (words, prediction) in zip(offers, tagged, strict=True):
+        tokens = _punctuated(words, prediction, *first_best)
+        arcs.append(Arc(1, tokens, offer.score, offer.text, len(words), rarity(words)))
     return Lattice(observed, [arcs])
 
 

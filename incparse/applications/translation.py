@@ -8,13 +8,12 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from incparse.applications.channels.lists import MOST_CANDIDATES, Offer, offers_from_text
+from incparse.applications.channels.lists import MOST_CANDIDATES, offers_from_text
 from incparse.applications.channels.sources import (
     BEAM,
     Inputs,
     Model,
     decode_task,
-    input_list,
     rarity,
     source_tokens,
 )
@@ -28,23 +27,21 @@ def translation(
     inputs: Inputs, model: Model, *, beam: int = BEAM, weights: Weights | None = None
 ) -> list[Result]:
     """Each input is one text's translations, in a form that `offers_from_text` reads."""
-    found = lattices(input_list(inputs))
-    return decode_task("translation", found, model, beam, weights, MOST_CANDIDATES)
+    return decode_task("translation", lattices, inputs, model, beam, weights, MOST_CANDIDATES)
 
 
 def lattices(texts: Sequence[str]) -> list[Lattice]:
-    return [_lattice(text, offers_from_text(text)) for text in texts]
+    return [_lattice(text) for text in texts]
 
 
-def _lattice(observed: str, offers: list[Offer]) -> Lattice:
+def _lattice(observed: str) -> Lattice:
+    offers = offers_from_text(observed)
     sources = [source_tokens(offer.text) for offer in offers]
     ngrams = [_ngrams(tokens) for tokens in sources]
-    arcs = [
-        Arc(
-            1, tokens, offer.score - _distance(own, ngrams), offer.text, len(tokens), rarity(tokens)
-        )
-        for offer, tokens, own in zip(offers, sources, ngrams, strict=True)
-    ]
+    arcs = []
+    for offer, tokens, own in zip(offers, sources, ngrams, strict=True):
+        channel = offer.score - _distance(own, ngrams)
+        arcs.append(Arc(1, tokens, channel, offer.text, len(tokens), rarity(tokens)))
     return Lattice(observed, [arcs])
 
 

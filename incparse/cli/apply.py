@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import json
-import sys
-from collections.abc import Iterator
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
@@ -13,7 +12,8 @@ import typer
 
 from incparse.applications.registry import TASKS, Task
 from incparse.batching import chunks
-from incparse.cli.console import progress, say
+from incparse.cli.answers import Answer, Reporter
+from incparse.cli.console import say
 from incparse.cli.inputs import input_bytes, model_files, source_name
 from incparse.cli.jobs import job_for
 from incparse.cli.options import Beam, Device, Encoding, Jobs, Model, Scheduler, load_parser
@@ -39,12 +39,6 @@ class Request(NamedTuple):
     def results(self, texts: list[str]) -> list[Any]:
         run = self.task.run_baseline if self.trigram else self.task.run
         return run(texts, self.parser, **self.options)
-
-
-class Answer(NamedTuple):
-    line: int
-    output: str  # whole lines
-    refusal: str = ""
 
 
 def apply(
@@ -76,6 +70,8 @@ def apply(
     encoding: Encoding = "",
 ) -> None:
     """Use the parser to rescore, repair, punctuate or shorten text, or to list its tuples."""
+    from incparse.applications.channels.lists import lists_from_text
+    from incparse.tables.delimited import lines_of
     from incparse.tables.layout import TableFormat
     from incparse.tables.reader import read_text
 
@@ -95,42 +91,20 @@ def apply(
             f"The model {parser.name} has no tuned weights for {chosen.name}, so plain ones are "
             "used, which do worse. To tune them, see `calibrate` in docs/recipes.md."
         )
-    inputs = _inputs(
-        chosen, read_text(input_bytes(file), source_name(file), TableFormat(encoding=encoding)).text
-    )
+    text = read_text(input_bytes(file), source_name(file), TableFormat(encoding=encoding)).text
+    lines = (line.removesuffix("\n") for line in lines_of(text))
+    inputs = lists_from_text(text) if chosen.takes_lists else enumerate(lines, 1)
+    report = Reporter(source_name(file), "Inputs done")
     with job_for(jobs, scheduler) as job:
         work = chunks(inputs, lambda item: len(item[1]) + 1, _CHARACTERS_AT_ONCE)
-        done, refused = _write(ordered_map(partial(_answer, request), work, job.workers), file)
-    if not done:
+        batches = ordered_map(partial(_answer, request), work, job.workers)
+        with closing(report.answers(batches)) as answers:
+            for answer in answers:
+                print(answer.output, end="")
+    if not report.done:
         raise InputError(f"{source_name(file)} holds no text.")
-    if refused:
+    if report.refused:
         raise typer.Exit(1)
-
-
-def _inputs(task: Task, text: str) -> Iterator[tuple[int, str]]:
-    """Each input, with the line where it starts."""
-    from incparse.applications.channels.lists import lists_from_lines
-    from incparse.tables.delimited import lines_of
-
-    if task.takes_lists:
-        return lists_from_lines(lines_of(text))
-    return enumerate((line.removesuffix("\n") for line in lines_of(text)), 1)
-
-
-def _write(batches: Iterator[list[Answer]], file: Path) -> tuple[int, int]:
-    """Gives the number of inputs, and of those that were refused."""
-    done = refused = 0
-    with progress("Inputs done") as show:
-        for answers in batches:
-            for line, output, refusal in answers:
-                if refusal:
-                    say(f"incparse: {source_name(file)}, line {line}: {refusal}")
-                    refused += 1
-                print(output, end="")
-            sys.stdout.flush()
-            done += len(answers)
-            show(done)
-    return done, refused
 
 
 def _answer(request: Request, work: list[tuple[int, str]]) -> list[Answer]:

@@ -45,11 +45,8 @@ def data(
     for name, corpus in CORPORA.items():
         if not wanted or any(listing.corpus == name for listing in wanted):
             print(f"\n{corpus.title}, by {corpus.credit}; {corpus.licence}")
-            for each in statuses:
-                if each.corpus == name:
-                    print(
-                        f"  {name + '/' + each.split:<16} {each.present:>3} of {each.files} files"
-                    )
+            for each in (each for each in statuses if each.corpus == name):
+                print(f"  {name + '/' + each.split:<16} {each.present:>3} of {each.files} files")
     if not wanted:
         say("\nTo download one: incparse data gum/test")
     if failures:

@@ -38,7 +38,8 @@ def text_lines(file: Path) -> Iterator[str]:
 
 def model_files(*models: str | None) -> list[Path]:
     """The files of these models, and of the shipped ones, which any model may consult."""
-    from incparse.models.folder import CARD, model_file_names
+    from incparse.locations import CARD
+    from incparse.models.folder import model_file_names
 
     names = [name for model in models if model for name in (model, model.removesuffix(RERANKED))]
     folders = [*shipped_folders().values(), *map(Path, map(expanduser, names))]

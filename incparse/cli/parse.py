@@ -4,17 +4,19 @@ from __future__ import annotations
 
 import json
 import sys
-from collections.abc import Generator, Iterator
+from collections.abc import Iterator
 from contextlib import closing
 from enum import StrEnum
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import typer
 
 from incparse.batching import map_sorted_by_size
-from incparse.cli.console import progress, say
+from incparse.cli.answers import Answer, Reporter
+from incparse.cli.console import say
 from incparse.cli.figures import FigureOptions, write_figures
 from incparse.cli.inputs import model_files, source_name, text_lines
 from incparse.cli.jobs import job_for
@@ -45,12 +47,6 @@ class Request(NamedTuple):
     kbest: int | None
     format: Format
     figures: FigureOptions | None
-
-
-class Answer(NamedTuple):
-    line: int
-    output: Any  # text, or the bytes of a figure; empty for a blank or refused line
-    refusal: str = ""  # why the sentence was not parsed or drawn
 
 
 def parse(
@@ -112,7 +108,7 @@ def parse(
         answer = partial(job.map, partial(_answer, parser, request), from_json=_answers_from_json)
         sentences = _sentences(file, tokenized)
         batches = map_sorted_by_size(answer, sentences, _estimated_tokens, _batch_tokens(request))
-        report = _Report(source_name(file), may_be_empty=tokenized)
+        report = Reporter(source_name(file), "Parsing sentences")
         with closing(report.answers(batches)) as answers:
             if figures:
                 drawn = (each.output for each in answers if each.output or each.refusal)
@@ -137,30 +133,6 @@ def _batch_tokens(request: Request) -> float:
     return CHUNK_TOKENS * min(1, 2 * NARROW / request.beam) / 4
 
 
-class _Report:
-    """Tells the user of progress and of refused sentences."""
-
-    def __init__(self, source: str, may_be_empty: bool) -> None:
-        self.source, self.may_be_empty, self.refused = source, may_be_empty, 0
-
-    def answers(self, batches: Iterator[list[Answer]]) -> Generator[Answer, None, None]:
-        done = 0
-        with progress("Parsing sentences") as show:
-            for answers in batches:
-                for answer in answers:
-                    if answer.refusal:
-                        say(f"incparse: {self.source}, line {answer.line}: {answer.refusal}")
-                        self.refused += 1
-                    yield answer
-                sys.stdout.flush()
-                done += len(answers)
-                show(done)
-        if not done and not self.may_be_empty:
-            raise InputError(
-                f"{self.source} holds no text. Try: echo 'The dog barked.' | incparse parse"
-            )
-
-
 def _write_lines(lines: Iterator[str], output: Path | None) -> None:
     if output is None:
         for line in lines:
@@ -177,8 +149,13 @@ def _answers_from_json(answers: list[list[Any]]) -> list[Answer]:
 def _sentences(file: Path, tokenized: bool) -> Iterator[tuple[int, str]]:
     from incparse.text.sentences import sentences_from_lines
 
-    lines = text_lines(file)
-    return enumerate(lines, 1) if tokenized else sentences_from_lines(lines)
+    if tokenized:
+        return enumerate(text_lines(file), 1)
+    sentences = sentences_from_lines(text_lines(file))
+    if first := next(sentences, None):
+        return chain([first], sentences)
+    example = "echo 'The dog barked.' | incparse parse"
+    raise InputError(f"{source_name(file)} holds no text. Try: {example}")
 
 
 def _answer(parser: Parser, request: Request, work: list[tuple[int, str]]) -> list[Answer]:

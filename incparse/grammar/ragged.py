@@ -33,6 +33,14 @@ def places_in_runs(groups: np.ndarray) -> np.ndarray:
     return places
 
 
+def log_softmax_in_runs(scores: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each run's log(sum(exp(scores))), and each score less that of its run."""
+    best = np.maximum.reduceat(scores, starts)
+    shifted = scores - spread(best, starts, len(scores))
+    totals = np.log(np.add.reduceat(np.exp(shifted), starts))
+    return best + totals, shifted - spread(totals, starts, len(scores))
+
+
 def stacked(tables: Sequence[np.ndarray], padding: int) -> np.ndarray:
     """The rows of all the tables, padded to the widest."""
     rows = np.full((sum(map(len, tables)), max(table.shape[1] for table in tables)), padding)

@@ -44,9 +44,8 @@ class Universe:
         self.labels = self.tags + sorted((phrases | {START, UNKNOWN_PHRASE}) - set(self.tags))
         self.label_ids = {label: number for number, label in enumerate(self.labels)}
         # Any tag may start a sentence.
-        counts = {ConnectionPath(START, True, (), (), tag): 0 for tag in self.tags[:-1]} | {
-            **counts
-        }
+        starts = {ConnectionPath(START, True, (), (), tag): 0 for tag in self.tags[:-1]}
+        counts = {**starts, **counts}
         self.paths = sorted(counts, key=lambda path: (path.anchor, path.at_root, path.foot, path))
         self.path_ids = {path: number for number, path in enumerate(self.paths)}
         self.counts = np.array([counts[path] for path in self.paths])

@@ -52,7 +52,7 @@ class Spelling(NamedTuple):
     @torch.no_grad()
     def log_probabilities(self, forms: Sequence[str]) -> np.ndarray:
         tags = np.flatnonzero(np.isfinite(self.log_weights))
-        spelled = array(self.speller(forms, np.tile(tags, (len(forms), 1))))
+        spelled = array(self.speller(forms, tags))
         summed: np.ndarray = np.logaddexp.reduce(spelled + self.log_weights[tags], axis=1)
         return summed
 
@@ -183,7 +183,7 @@ def _spelling(words: WordModel, unknown: Sequence[str]) -> Spelling:
     shares = np.full(len(tags), 1 / len(tags))
     if unknown:
         with torch.no_grad():
-            spelled = array(words.speller(unknown, np.tile(tags, (len(unknown), 1)))) + rescaling
+            spelled = array(words.speller(unknown, tags)) + rescaling
         likelihoods = np.exp(spelled - spelled.max(axis=1, keepdims=True))
         for _ in range(_MIXING_ROUNDS):
             beliefs = likelihoods * shares

@@ -15,7 +15,7 @@ from incparse.inputs.decoding import bytes_from_xz
 from incparse.jobs.files import whole_file
 from incparse.language.kneser_ney import Arrays, Table, table_from_arrays
 from incparse.language.trigram import Spelling, Trigram
-from incparse.locations import home
+from incparse.locations import shipped_trigram_file
 from incparse.models.calibration import trigram_calibration
 from incparse.models.generative.forms import Casing
 from incparse.models.generative.spelling import Speller
@@ -26,7 +26,7 @@ FORMAT_VERSION = 1
 @cache
 def shipped_trigram() -> Trigram:
     """The pruned trigram of the text that `default` was trained on."""
-    return load_trigram(home() / "assets" / "trigram.safetensors.xz")
+    return load_trigram(shipped_trigram_file())
 
 
 def save_trigram(file: Path, trigram: Trigram, sources: dict[str, str]) -> None:

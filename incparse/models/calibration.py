@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from incparse.errors import InputError
-from incparse.locations import home
+from incparse.locations import CARD, shipped_folders, shipped_trigram_file
 
 CALIBRATION = "calibration.json"
 APPLICATION_SCORES = "application_scores.json"  # the test scores that go with a calibration
@@ -82,15 +82,15 @@ def model_calibration(folder: Path, model_hash: str) -> Calibration:
     A copy of a shipped model needs no file: it is the same model, so it has the same calibration.
     """
     if not (folder / CALIBRATION).exists():
-        for card in (home() / "assets" / "models").glob("*/model.json"):
-            if json.loads(card.read_bytes())["hash"] == model_hash:
-                return read_calibration(card.with_name(CALIBRATION))
+        for shipped in shipped_folders().values():
+            if json.loads((shipped / CARD).read_bytes())["hash"] == model_hash:
+                return read_calibration(shipped / CALIBRATION)
     return read_calibration(folder / CALIBRATION)
 
 
 def trigram_calibration(file: Path) -> Calibration:
     """The calibration of the trigram in `file`. A copy of the shipped trigram needs none."""
-    shipped = home() / "assets" / "trigram.safetensors.xz"
+    shipped = shipped_trigram_file()
     if not beside_trigram(file).exists() and file.read_bytes() == shipped.read_bytes():
         file = shipped
     return read_calibration(beside_trigram(file))

@@ -12,14 +12,10 @@ from typing import TYPE_CHECKING, Any
 
 from incparse.errors import InputError
 from incparse.grammar.universe import Universe, universe_from_json
-from incparse.locations import CARD as CARD
-from incparse.locations import RERANKER, shipped_folders
-from incparse.locations import UNIVERSE as UNIVERSE
+from incparse.locations import CARD, RERANKER, UNIVERSE, shipped_folders
 from incparse.models.calibration import CALIBRATION_FILES
 from incparse.models.encoders.revisions import hashed_revisions
-from incparse.models.kind import VOCABULARY as VOCABULARY
-from incparse.models.kind import WEIGHTS as WEIGHTS
-from incparse.models.kind import Kind
+from incparse.models.kind import VOCABULARY, WEIGHTS, Kind
 from incparse.models.registry import KINDS, kind_named
 from incparse.models.scorer import Scorer
 

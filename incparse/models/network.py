@@ -10,8 +10,8 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 
 from incparse.models import folder as files
-from incparse.models.kind import Ability
-from incparse.models.settings import Settings as Settings
+from incparse.models.kind import VOCABULARY, WEIGHTS, Ability
+from incparse.models.settings import Settings
 from incparse.models.sizes import WithinWeights
 
 Vocabulary = dict[str, list[str]]
@@ -33,10 +33,10 @@ class Network(nn.Module):
 
     @classmethod
     def from_folder(cls, folder: Path, device: str = "cpu") -> Self:
-        settings, weights = files.read_card(folder).get("settings", {}), folder / files.WEIGHTS
+        settings, weights = files.read_card(folder).get("settings", {}), folder / WEIGHTS
         incremental = Ability.STEPS in files.kind_of(folder).abilities
         universe = [files.read_universe(folder)] if incremental else []
-        vocabulary = files.read_json(folder / files.VOCABULARY)
+        vocabulary = files.read_json(folder / VOCABULARY)
         try:
             with WithinWeights(settings, weights.stat().st_size):
                 network = cls(settings, vocabulary, *universe)

@@ -56,10 +56,8 @@ class _Index:
         while waiting:
             node, start, first, children = waiting[-1]
             if len(children) < len(node.children):
-                child, position = (
-                    node.children[len(children)],
-                    children[-1].end if children else start,
-                )
+                child = node.children[len(children)]
+                position = children[-1].end if children else start
                 if known := self._seen.get((id(child), position)):
                     found += known
                     children.append(self.local_trees[known[-1]].node)

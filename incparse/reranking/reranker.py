@@ -41,12 +41,8 @@ def pcfg_opinion() -> TreeScorer:
 
 def list_scores(parses: Sequence[Parse], second_opinion: TreeScorer | None) -> np.ndarray:
     """[parses, 2]: each parse's FIRST_STAGE and SECOND_OPINION, minus those of the first parse."""
-    scores = np.array(
-        [
-            (each.log_probability, second_opinion(each.tree) if second_opinion else 0)
-            for each in parses
-        ]
-    )
+    second = [second_opinion(each.tree) if second_opinion else 0 for each in parses]
+    scores = np.column_stack([[each.log_probability for each in parses], second])
     return np.asarray(scores - scores[0])
 
 
@@ -81,10 +77,8 @@ class Reranker:
         for local, extra in zip(local_trees, (counts[1] - counts[0]).tolist(), strict=True):
             for name in features_at(local, surface):
                 more[name] += extra
-        scores = zip(
-            (FIRST_STAGE, SECOND_OPINION), list_scores(pair, self.second_opinion)[1], strict=True
-        )
-        amounts = [*scores, *more.items()]
+        first_stage, second_opinion = list_scores(pair, self.second_opinion)[1]
+        amounts = {FIRST_STAGE: first_stage, SECOND_OPINION: second_opinion, **more}.items()
         return {name: float(extra) for name, extra in amounts if extra and name in self.weights}
 
 

@@ -13,7 +13,7 @@ from incparse.grammar.frontiers import Forests, Frontiers, Moves
 from incparse.grammar.steps import ConnectionPath, Step, tree_from_steps
 from incparse.grammar.universe import NONE, Shapes, Universe, is_wrap_only, label_of
 from incparse.models.constraints import Constraints
-from incparse.models.parses import Parse as Parse
+from incparse.models.parses import Parse
 from incparse.models.scorer import Attachments, Prediction, Scorer, States
 from incparse.progress import report_progress
 from incparse.search import pruning

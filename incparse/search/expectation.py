@@ -22,10 +22,7 @@ class Expectation(NamedTuple):
 
 
 def expect(
-    prediction: Prediction,
-    frontiers: Frontiers,
-    sentence: np.ndarray,
-    constraints: Constraints,
+    prediction: Prediction, frontiers: Frontiers, sentence: np.ndarray, constraints: Constraints
 ) -> Expectation:
     """A tag that a constraint gives is possible, even where the model rules it out."""
     tags = prediction.tags.astype(float)

@@ -53,10 +53,8 @@ def frontier_hashes(
     frontiers: Frontiers, tree: np.ndarray, depth: np.ndarray, path: np.ndarray
 ) -> np.ndarray:
     """A hash of each candidate's frontier: its labels, and the word where each node starts."""
-    sites = frontiers.sites
-    nodes = (sites * _HASH_FACTORS[0] + frontiers.starts) * _HASH_FACTORS[1] + np.arange(
-        sites.shape[1]
-    )
+    sites, depths = frontiers.sites, np.arange(frontiers.sites.shape[1])
+    nodes = (sites * _HASH_FACTORS[0] + frontiers.starts) * _HASH_FACTORS[1] + depths
     nodes = np.where(sites == NONE, 0, (nodes ^ (nodes >> 29)) * _HASH_FACTORS[2])
     hashes: np.ndarray = nodes.cumsum(axis=1)[tree, depth] + path * _HASH_FACTORS[0]
     return hashes

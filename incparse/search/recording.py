@@ -19,8 +19,6 @@ from incparse.search.expectation import BITS, log_sum
 from incparse.search.timeline import Forest, Hypothesis, Moment, Timeline
 from incparse.text.tokenized import Sentence
 
-_PRUNED_KEPT = 500  # how many scores of pruned candidates a Moment records
-
 
 @torch.inference_mode()
 def record(
@@ -108,16 +106,14 @@ def _moment(latest: Round, number: int, word: str, beam: tuple[Hypothesis, ...])
     rows = _rows(latest.before.sentence, number)
     before, expectation = latest.before.score[rows], latest.expectation
     kept = latest.kept.score[_rows(latest.kept.sentence, number)]
-    scored = latest.scored.score[_rows(latest.scored.sentence, number)]
-    pruned = -np.sort(-scored[~np.isin(scored, kept)])[:_PRUNED_KEPT]
     tags = expectation.tags[rows].copy()
     words = None if expectation.words is None else expectation.words[rows].copy()
     if beam[0].step.fallback:
-        return Moment(word, beam, None, None, 0.0, pruned, tags, words)
+        return Moment(word, beam, None, None, 0.0, tags, words)
     after = float(log_sum(before[:, None] + expectation.joint[rows]))
     surprisal = None if words is None else max(0.0, (float(log_sum(before)) - after) * BITS)
     pruned_mass = max(0.0, 1 - math.exp(log_sum(kept) - after))
-    return Moment(word, beam, surprisal, surprisal, pruned_mass, pruned, tags, words)
+    return Moment(word, beam, surprisal, surprisal, pruned_mass, tags, words)
 
 
 def _with_language_model(moment: Moment, log_probability: float, weight: float) -> Moment:

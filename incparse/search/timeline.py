@@ -92,8 +92,6 @@ class Moment:
     surprisal: float | None
     parser_surprisal: float | None = field(repr=False)  # summed over the previous beam
     pruned_mass: float  # the share of probability after this token that left the beam
-    # The log probabilities of the best candidates that were scored but not kept, best first.
-    pruned: np.ndarray = field(repr=False)
     # [previous beam, Timeline.tags]: log P(tag | tree). A model that does not predict words
     # has seen the word. The beam before the first token is one empty tree.
     tag_log_probabilities: np.ndarray = field(repr=False)

@@ -52,8 +52,7 @@ def _is_typed_once(table: Table, column: int) -> bool:
     if not cells[0] or any(cell and cell == below for cell, below in pairwise(cells)):
         return False
     # A blank sentence is a fault of its row. Only a sentence's number is repeated.
-    if column in table.find(column_names.SENTENCE) and not most(
-        is_whole_number, table.values(column)
-    ):
+    is_sentence = column in table.find(column_names.SENTENCE)
+    if is_sentence and not most(is_whole_number, table.values(column)):
         return False
     return most(lambda cell: not cell, below_values)

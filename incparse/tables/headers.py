@@ -116,9 +116,8 @@ def _are_one_header(rows: list[Row]) -> bool:
         return False
     pairs = _stacked(rows[0], rows[1])
     lower_cells = [lower for _, lower in pairs if lower]
-    counts_columns = lower_cells[1:] and lower_cells == [
-        str(n + 1) for n in range(len(lower_cells))
-    ]
+    counting = [str(number + 1) for number in range(len(lower_cells))]
+    counts_columns = len(lower_cells) > 1 and lower_cells == counting
     if _has_values(rows[1]) and not counts_columns:
         return False
     spans_columns = any(lower and not upper for upper, lower in pairs)

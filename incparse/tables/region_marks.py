@@ -61,6 +61,6 @@ def with_bars(sentence: str) -> str:
     """Linger and Ibex show "The_old_man left" in two steps. This gives "The old man|left"."""
     if not re.search(r"[^\s_]_[^\s_]", sentence):
         return sentence
-    return (
-        sentence.replace("_", " ") if BAR in sentence else BAR.join(split_regions(sentence, SPACE))
-    )
+    if BAR in sentence:
+        return sentence.replace("_", " ")
+    return BAR.join(split_regions(sentence, SPACE))

@@ -89,9 +89,8 @@ def _opened(content: bytes, name: str, layout: Layout) -> dict[str, Table] | Sti
 
 
 def _header_names(layout: Layout) -> re.Pattern[str]:
-    given = filter(
-        None, map(column_key, (*layout.columns, *layout.region_columns, layout.word_column))
-    )
+    named = (*layout.columns, *layout.region_columns, layout.word_column)
+    given = filter(None, map(column_key, named))
     return column_names.any_of(_HEADER_NAMES, *(re.compile(re.escape(key)) for key in given))
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from scipy import optimize, sparse
 
 from incparse.evaluation.parseval import brackets
+from incparse.grammar.ragged import log_softmax_in_runs
 from incparse.models.parses import Parse
 from incparse.reranking.features import Surface, features_at
 from incparse.reranking.local_trees import differing_local_trees
@@ -54,18 +55,13 @@ def example_from(
     if f1.min() == f1.max():
         return None
     (local_trees, counts), surface = differing_local_trees(trees), Surface(trees[0])
-    found = [
-        [FIRST_STAGE],
-        [SECOND_OPINION],
-        *(features_at(local, surface) for local in local_trees),
-    ]
+    found = [[FIRST_STAGE], [SECOND_OPINION], *(features_at(it, surface) for it in local_trees)]
     numbers: dict[str, int] = {}
     columns = [numbers.setdefault(name, len(numbers)) for name in chain.from_iterable(found)]
     rows = np.cumsum([0, *map(len, found)])
     features = sparse.csr_array((np.ones(len(columns), np.float32), columns, rows))
-    amounts = np.hstack([list_scores(parses, second_opinion), counts - counts[0]]).astype(
-        np.float32
-    )
+    scores = list_scores(parses, second_opinion)
+    amounts = np.hstack([scores, counts - counts[0]]).astype(np.float32)
     telling = np.flatnonzero((features.T @ amounts.T).any(axis=1))
     names = list(numbers)
     return Example(
@@ -125,18 +121,9 @@ def fitted_weights(examples: Examples | None, variance: float) -> dict[str, floa
 def loss(examples: Examples, weights: np.ndarray, variance: float) -> tuple[float, np.ndarray]:
     """Minus the log of the best parses' probability and of the prior, and its gradient."""
     scores = (examples.local_trees @ (examples.features @ weights.astype(np.float32))).astype(float)
-    of_all, among_all = _softmax(scores, examples.starts)
-    of_best, among_best = _softmax(np.where(examples.best, scores, -np.inf), examples.starts)
-    gradient = (
-        (among_all - among_best).astype(np.float32) @ examples.local_trees @ examples.features
-    )
-    return of_all - of_best + weights @ weights / (2 * variance), gradient + weights / variance
-
-
-def _softmax(scores: np.ndarray, starts: np.ndarray) -> tuple[float, np.ndarray]:
-    """The sum of the lists' log normalisers, and each parse's probability within its list."""
-    sizes = np.diff(starts, append=len(scores))
-    highest = np.maximum.reduceat(scores, starts)
-    weights = np.exp(scores - highest.repeat(sizes))
-    totals = np.add.reduceat(weights, starts)
-    return float((highest + np.log(totals)).sum()), weights / totals.repeat(sizes)
+    of_all, among_all = log_softmax_in_runs(scores, examples.starts)
+    best_scores = np.where(examples.best, scores, -np.inf)
+    of_best, among_best = log_softmax_in_runs(best_scores, examples.starts)
+    by_parse = (np.exp(among_all) - np.exp(among_best)).astype(np.float32)
+    gradient = by_parse @ examples.local_trees @ examples.features + weights / variance
+    return of_all.sum() - of_best.sum() + weights @ weights / (2 * variance), gradient

@@ -58,6 +58,8 @@ NOMINAL_PHRASES = NOUN_PHRASES | NOUN_PHRASE_PARTS
 RELATIVE_PHRASES = frozenset({"WHNP", "WHADVP", "WHPP"})  # "who", "where", "in which"
 COMPLEMENTS = MAIN_CLAUSES | {"SBAR", "NP", "ADJP", "ADVP", "PP", "UCP", "FRAG"}  # of a verb
 ASIDES = S_AND_SBAR | {"RRC", "VP", "NP", "ADJP"}  # can describe a noun phrase, after a comma
+TAKE_COMPLEMENTS = HEADED_BY_FUNCTION_WORD | {"VP"}
+SHARE_A_SUBJECT = MAIN_CLAUSES | {"VP", "PP", "SBAR", "ADJP"}  # with a subjectless clause inside
 
 # Words or phrases
 
@@ -66,6 +68,9 @@ PARTICLES = frozenset({"RP", "PRT"})
 MODIFIERS = ADJECTIVES | ADVERBS | {"ADJP", "ADVP", "WHADVP", "PRN", "RP"}
 ADVERBIALS = PARTICLES | {"RB", "ADVP"}
 NEVER_COMPLEMENTS = frozenset({"RB", "ADVP", "PRT", "PRN"})
+NEVER_OPTIONAL = frozenset({"PRT", "DT", "PRP$", "WP$"})  # they go only with their whole phrase
+BETWEEN_CONJUNCTS = PUNCTUATION_AND_HYPHENS | {"CC", "ADVP"}
+BETWEEN_SUBJECT_AND_VERB = PUNCTUATION_AND_HYPHENS | {"ADVP", "PRN"}
 SCORED_AS = {"PRT": "ADVP"}  # EVALB counts these two labels as the same
 
 

@@ -22,8 +22,9 @@ from incparse.applications.channels.marks import (
     is_spoken,
 )
 from incparse.batching import chunks
-from incparse.models.folder import VOCABULARY, WEIGHTS, read_json
+from incparse.models.folder import read_json
 from incparse.models.generative.forms import describe
+from incparse.models.kind import VOCABULARY, WEIGHTS
 from incparse.models.network import low_precision
 from incparse.text.tokens import plain_form, tokenize
 from recipes.build import Build

@@ -11,7 +11,7 @@ import incparse
 from incparse.applications.boundaries import MOST_WORDS, boundaries
 from incparse.applications.calibration.scores import baseline_files, read_scores, scores_of
 from incparse.applications.calibration.weights import weights_for
-from incparse.applications.channels.lists import Offer, lists_from_lines, offers_from_text
+from incparse.applications.channels.lists import Offer, lists_from_text, offers_from_text
 from incparse.applications.commas import commas
 from incparse.applications.disfluency import disfluency
 from incparse.applications.lattice import Weights
@@ -158,7 +158,13 @@ def test_a_bad_list_is_refused_with_its_cause(typed, cause):
 
 def test_lists_know_their_first_line():
     lines = ["\n", "a\n", "b\n", " \n", "\n", "c\n", '{"candidates": []}\n', "d"]
-    assert list(lists_from_lines(lines)) == [(2, "a\nb\n"), (6, "c\n"), (7, lines[6]), (8, "d")]
+    found = list(lists_from_text("".join(lines)))
+    assert found == [
+        (2, "a\nb\n"),
+        (6, "c\n"),
+        (7, lines[6]),
+        (8, "d"),
+    ]
 
 
 @pytest.mark.parametrize("name", CHANNEL_TASKS)
@@ -186,4 +192,4 @@ def test_the_parser_and_its_baseline_have_tuned_weights_and_results(name):
     ],
 )
 def test_a_title_above_scored_lists_is_no_list(text, starts):
-    assert [start for start, _ in lists_from_lines(text.splitlines(keepends=True))] == starts
+    assert [start for start, _ in lists_from_text(text)] == starts

@@ -7,7 +7,7 @@ from functools import cache
 from pathlib import Path
 
 import incparse
-from incparse.applications.channels.lists import lists_from_lines
+from incparse.applications.channels.lists import lists_from_text
 from incparse.applications.registry import TASKS
 from incparse.inputs.decoding import text_from_bytes
 from incparse.language.model import log_probabilities
@@ -83,7 +83,7 @@ def applications(data):
     """The task's name on one line, and then its file."""
     name, _, text = text_from_bytes(data[:600], "input").partition("\n")
     task, lines = TASKS.get(name, TASKS["speech"]), text.split("\n")
-    lists = lists_from_lines(line + "\n" for line in lines)
+    lists = lists_from_text("".join(line + "\n" for line in lines))
     inputs = [each for _, each in lists] if task.takes_lists else list(filter(str.strip, lines))
     for result in task.run(inputs, tiny_parser(), beam=1):
         result.text.encode()

@@ -4,7 +4,9 @@ import shutil
 import pytest
 
 import incparse
-from incparse.models.folder import CARD, UNIVERSE, VOCABULARY, WEIGHTS, save_model
+from incparse.locations import CARD, UNIVERSE
+from incparse.models.folder import save_model
+from incparse.models.kind import VOCABULARY, WEIGHTS
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from incparse.applications.calibration.weights import application_assets
-from incparse.locations import home
+from incparse.locations import shipped_trigram_file
 from incparse.models.calibration import APPLICATION_SCORES, beside_trigram
 
 BASELINE_SCORES = "baseline_scores.json"
@@ -56,7 +56,7 @@ def read_scores(files: Iterable[Path]) -> Scores:
 
 
 def baseline_files() -> list[Path]:
-    trigram = home() / "assets" / "trigram.safetensors.xz"
+    trigram = shipped_trigram_file()
     return [beside_trigram(trigram, APPLICATION_SCORES), application_assets() / BASELINE_SCORES]
 
 

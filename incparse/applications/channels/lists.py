@@ -38,12 +38,11 @@ class Offer(NamedTuple):
     score: float = 0.0  # the log score of whatever proposed it; higher is better
 
 
-def lists_from_lines(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
+def lists_from_text(text: str) -> Iterator[tuple[int, str]]:
     """Each list's text, with the line (from 1) where it starts.
 
     A list is one line of JSON, the lines up to a blank one, or the rows of a table with one id.
     """
-    text = "".join(lines)
     if table := _table(text):
         return _lists_of_table(table, text.split("\n"))
     blocks = _blocks(lines_of(text))
@@ -68,9 +67,8 @@ def _table(text: str) -> Table | None:
     separator = "" if _is_json(text) else separator_of_header(first_lines(text), names, "\t,;")
     if not separator:
         return None
-    table = table_from_text(
-        Decoded(text, "utf-8"), "The list", names, TableFormat(separator=separator)
-    )
+    stored = TableFormat(separator=separator)
+    table = table_from_text(Decoded(text, "utf-8"), "The list", names, stored)
     return table if sum(bool(table.find(name)) for name in (_TEXT, _SCORE, _LIST_ID)) > 1 else None
 
 

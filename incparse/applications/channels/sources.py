@@ -6,7 +6,7 @@ A *source* is the text that was meant, before the channel changed it.
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import accumulate, chain, groupby
 from math import log
 
@@ -33,16 +33,17 @@ def language_model_of(model: Model, beam: int = BEAM) -> LanguageModel | None:
 
 def decode_task(
     task: str,
-    lattices: Sequence[Lattice],
+    lattices: Callable[[Sequence[str]], Sequence[Lattice]],
+    inputs: Inputs,
     model: Model,
     beam: int,
     weights: Weights | None,
     count: int = COUNT,
     margin: float = MARGIN,
 ) -> list[Result]:
-    """Decode with the model's own weights for this task, unless `weights` are given."""
-    weights = weights or weights_for(task, model)
-    return decode(lattices, language_model_of(model, beam), weights, count=count, margin=margin)
+    """Decode the inputs' lattices, with the model's weights for the task unless some are given."""
+    found, weights = lattices(input_list(inputs)), weights or weights_for(task, model)
+    return decode(found, language_model_of(model, beam), weights, count=count, margin=margin)
 
 
 def input_list(inputs: Inputs) -> list[str]:

@@ -21,7 +21,14 @@ from incparse.applications.compression.optionality import (
 from incparse.applications.rules.phrases import Phrase
 from incparse.text.abbreviations import word_set
 from incparse.text.tokenized import Sentence
-from incparse.trees.labels import CONJUNCTIONS, MAIN_CLAUSES, PROPER_NOUNS, PUNCTUATION_AND_HYPHENS
+from incparse.trees.labels import (
+    BETWEEN_SUBJECT_AND_VERB,
+    CONJUNCTIONS,
+    MAIN_CLAUSES,
+    NEVER_OPTIONAL,
+    PROPER_NOUNS,
+    PUNCTUATION_AND_HYPHENS,
+)
 
 _NEGATIONS = word_set("not n't never no neither nor hardly")
 _REPORTING_VERBS = word_set(
@@ -61,9 +68,8 @@ def shortenings(
     by_length: dict[int, list[Shortening]] = defaultdict(list)
     clauses = [root, *filter(None, [reported_clause(root)])]
     for clause in clauses:
-        for size, found in _shortenings_by_length(
-            clause, words, length, count, optionality
-        ).items():
+        of_clause = _shortenings_by_length(clause, words, length, count, optionality)
+        for size, found in of_clause.items():
             by_length[size] += [Shortening(score - log(len(clauses)), it) for score, it in found]
     sizes = [size for size in by_length if size] or [0]
     nearest = min(sizes, key=lambda size: (size > length, abs(size - length)))
@@ -80,16 +86,12 @@ def reported_clause(root: Phrase) -> Phrase | None:
         verb = lower[0]
     if verb is root or verb.head_word.word not in _REPORTING_VERBS:
         return None
-    for clause in verb.children_labelled(["SBAR", *MAIN_CLAUSES]) or root.children_labelled(
-        MAIN_CLAUSES
-    ):
+    complements = verb.children_labelled(["SBAR", *MAIN_CLAUSES])
+    for clause in complements or root.children_labelled(MAIN_CLAUSES):
         if clause.label == "SBAR" and (len(clause.children) == 1 or clause.head.word == "that"):
             clause = clause.children[-1]
-        if (
-            clause.label in MAIN_CLAUSES
-            and clause.children_labelled(["NP"])
-            and clause.children_labelled(["VP"])
-        ):
+        is_complete = clause.children_labelled(["NP"]) and clause.children_labelled(["VP"])
+        if clause.label in MAIN_CLAUSES and is_complete:
             return clause
     return None
 
@@ -144,17 +146,13 @@ def _is_needed(dependent: Dependent) -> bool:
     """Subjects, objects of prepositions, negation, particles, determiners, parts of names."""
     phrase, parent = dependent.phrase, dependent.phrase.parent
     assert parent is not None
-    following = [
-        it.label
-        for it in phrase.after()
-        if it.label not in (*PUNCTUATION_AND_HYPHENS, "ADVP", "PRN")
-    ]
+    following = [it.label for it in phrase.after() if it.label not in BETWEEN_SUBJECT_AND_VERB]
     return (
         (parent.label in MAIN_CLAUSES and phrase.label == "NP" and following[:1] in (["VP"], []))
         or (dependent.slot == COMPLEMENT and (parent.label != "VP" or phrase.label == "VP"))
         or (phrase.end - phrase.start == 1 and phrase.head_word.word in _NEGATIONS)
         or (phrase.label in CONJUNCTIONS and phrase.place > 0)
-        or phrase.label in ("PRT", "DT", "PRP$", "WP$")
+        or phrase.label in NEVER_OPTIONAL
         or parent.label == "QP"
         or (phrase.label in PROPER_NOUNS and dependent.head.label in PROPER_NOUNS)
     )

@@ -16,11 +16,11 @@ from typing import NamedTuple
 from incparse.applications.calibration.weights import application_assets
 from incparse.applications.rules.phrases import Phrase, phrase_from_tree
 from incparse.trees.labels import (
-    HEADED_BY_FUNCTION_WORD,
     NEVER_COMPLEMENTS,
     PREPOSITIONS,
     PUNCTUATION_AND_HYPHENS,
     SEPARATORS,
+    TAKE_COMPLEMENTS,
 )
 from incparse.trees.tree import Tree
 
@@ -29,7 +29,6 @@ COMPLEMENT = "complement"
 _USES = ""  # the slot under which all uses of a head are counted
 _PRIOR_USES = 5  # smoothing: the tag's average counts as this many uses of the word
 _MOST_CERTAIN = 0.99
-_TAKE_COMPLEMENTS = HEADED_BY_FUNCTION_WORD | {"VP"}
 
 
 class Dependent(NamedTuple):
@@ -47,7 +46,7 @@ def dependents(root: Phrase) -> Iterator[Dependent]:
             continue
         head = node.head
         heads[node] = heads[head]
-        wants_complement = node.label in _TAKE_COMPLEMENTS and head.label != node.label
+        wants_complement = node.label in TAKE_COMPLEMENTS and head.label != node.label
         for child in node.children:
             if child is head or child.label in PUNCTUATION_AND_HYPHENS:
                 continue

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from incparse.applications.rules.phrases import Phrase, pairs_among
 from incparse.trees.labels import (
     ASIDES,
+    BETWEEN_CONJUNCTS,
     CONJUNCTIONS,
     NOUNS_AND_PRONOUNS,
     PAIRED_PUNCTUATION,
@@ -31,7 +32,7 @@ def conjuncts(phrase: Phrase) -> list[Phrase]:
     """The members of a noun phrase joined by "and". Any other phrase is its own only conjunct."""
     members = phrase.children_labelled(["NP"]) or phrase.children_labelled(NOUNS_AND_PRONOUNS)
     joined = any(conjunction.word == "and" for conjunction in phrase.children_labelled(["CC"]))
-    links = phrase.children_labelled(["CC", "ADVP", *PUNCTUATION_AND_HYPHENS])
+    links = phrase.children_labelled(BETWEEN_CONJUNCTS)
     apart = all(member.after()[0] in links for member in members[:-1])
     plain = apart and len(members) + len(links) == len(phrase.children)
     return members if phrase.label == "NP" and joined and plain and len(members) > 1 else [phrase]

@@ -5,10 +5,7 @@ from itertools import islice, pairwise, product, takewhile
 from typing import NamedTuple
 
 from incparse.applications.rules.noun_phrases import Words, appositions, conjuncts, words_of
-from incparse.applications.rules.phrases import (
-    Phrase,
-    phrase_from_tree,
-)
+from incparse.applications.rules.phrases import Phrase, phrase_from_tree
 from incparse.applications.rules.subjects import (
     Construction,
     Subject,
@@ -95,32 +92,25 @@ def _chains(top: Phrase) -> Iterator[_Chain]:
         phrase, verbs, shared, constructions = waiting.pop()
         own, lower = phrase.children_labelled(VERBS_AND_TO), phrase.children_labelled(["VP"])
         if not lower and (controlled := next(filter(_continues_verb, phrase.children), None)):
-            lower, constructions = (
-                controlled.children_labelled(["VP"]),
-                (*constructions, Construction.CONTROL),
-            )
+            lower = controlled.children_labelled(["VP"])
+            constructions = (*constructions, Construction.CONTROL)
         joined = not lower and len(own) > 1 and phrase.children_labelled(CONJUNCTIONS)
         if len(lower) > 1 or joined:
             constructions = (*constructions, Construction.COORDINATION)
         if not (lower or own):
             continue
         start, end = (lower[0].start, lower[-1].end) if lower else (own[-1].end, own[-1].end)
-        leading = [
-            each
-            for each in phrase.children_labelled([*VERBS_AND_TO, *ADVERBIALS])
-            if each.start < start
-        ]
+        verbal = phrase.children_labelled([*VERBS_AND_TO, *ADVERBIALS])
+        leading = [each for each in verbal if each.start < start]
         shared = (*(each for each in phrase.children if each.start >= end), *shared)
         for each in reversed(lower):
-            waiting.append(
-                _Chain(each, (*verbs, *leading, *_negation_before(each)), shared, constructions)
-            )
+            so_far = (*verbs, *leading, *_negation_before(each))
+            waiting.append(_Chain(each, so_far, shared, constructions))
         if joined:
             common = (*verbs, *(each for each in leading if each.start < own[0].start))
             for verb in own:
-                yield _Chain(
-                    phrase, (*common, *_negation_before(verb), verb), shared, constructions
-                )
+                so_far = (*common, *_negation_before(verb), verb)
+                yield _Chain(phrase, so_far, shared, constructions)
         elif not lower:
             yield _Chain(phrase, (*verbs, *leading), shared, constructions)
 
@@ -173,13 +163,12 @@ def _predications_of(top: Phrase, subject: Subject, chain: _Chain) -> Iterator[P
     objects = [(*words_of(it), *owned) for it in conjuncts(complements[0])] if complements else [()]
     constructions += [Construction.COORDINATION] * (len(subjects) * len(objects) > 1)
     others = [*map(words_of, complements[1:]), *adjuncts]
+    distinct = tuple(dict.fromkeys(constructions))
     for one_subject, first in product(subjects, objects):
         arguments = tuple(filter(None, [first, *others]))
         own_agent = first if agent and by_phrases[0].children[-1] is complements[0] else agent
         if arguments or subject.construction is not Construction.PARTICIPLE:
-            yield Predication(
-                one_subject, predicate, arguments, tuple(dict.fromkeys(constructions)), own_agent
-            )
+            yield Predication(one_subject, predicate, arguments, distinct, own_agent)
 
 
 def _predicate(chain: _Chain) -> tuple[Words, list[Phrase]]:
@@ -189,9 +178,8 @@ def _predicate(chain: _Chain) -> tuple[Words, list[Phrase]]:
     if len(rest) > 1 and rest[0].label == "ADVP":
         verbs.append(rest.pop(0))
     predicate = tuple(place for verb in verbs for place in range(verb.start, verb.end))
-    return predicate, [
-        it for it in rest if it.label in COMPLEMENTS and not _is_separate_statement(it)
-    ]
+    complements = [it for it in rest if it.label in COMPLEMENTS and not _is_separate_statement(it)]
+    return predicate, complements
 
 
 def _is_gerund(top: Phrase) -> bool:

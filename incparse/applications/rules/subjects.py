@@ -6,7 +6,13 @@ from typing import NamedTuple
 from incparse.applications.rules.noun_phrases import Words, words_of
 from incparse.applications.rules.phrases import Phrase
 from incparse.text.abbreviations import word_set
-from incparse.trees.labels import MAIN_CLAUSES, RELATIVE_PHRASES, S_AND_SBAR, VERBS_AND_TO
+from incparse.trees.labels import (
+    MAIN_CLAUSES,
+    RELATIVE_PHRASES,
+    S_AND_SBAR,
+    SHARE_A_SUBJECT,
+    VERBS_AND_TO,
+)
 
 # Stems of object-control verbs. Bob leaves in "Ann told Bob to leave", but Ann leaves in
 # "Ann promised Bob to leave" and "Ann took a taxi to leave".
@@ -54,7 +60,7 @@ def subject_of(verb_phrase: Phrase) -> Subject | None:
             construction = Construction.CONTROL if infinitive else Construction.PARTICIPLE
         if node.label == "S" and parent.label == "VP" and (controller := _controlling_object(node)):
             return Subject(controller, construction)
-        if parent.label not in ("VP", "PP", "SBAR", "ADJP", *MAIN_CLAUSES):
+        if parent.label not in SHARE_A_SUBJECT:
             return None
         node = parent
     return None

@@ -58,9 +58,8 @@ class Predictor(nn.Module):
         tree = np.nonzero(present)[0]
         hidden = rows_of(trees.predict_keys, trees.frontier[present])
         hidden = hidden.add_(rows_of(prefixes.predict, trees.row[tree])).relu_()
-        attention = _masked_log_softmax(
-            _attachment_scores(hidden, self.place, trees.frontier), present
-        ).exp()
+        scores = _attachment_scores(hidden, self.place, trees.frontier)
+        attention = _masked_log_softmax(scores, present).exp()
         weighted = hidden * rows_of(attention.flatten(), np.flatnonzero(present))[:, None]
         pooled = hidden.new_zeros(len(present), hidden.shape[1])
         pooled.index_add_(0, index_on(hidden, tree), weighted)
@@ -90,9 +89,8 @@ class Attacher(nn.Module):
         row = trees.row[forests.tree]
         # The next row has read the word. At the end of a sentence there is no word to read.
         query = rows_of(prefixes.attach, row + (forests.tag != self.end))
-        query = (
-            query + rows_of(self.tag, forests.tag) + self.context(rows_of(context, forests.tree))
-        )
+        query = query + rows_of(self.tag, forests.tag)
+        query = query + self.context(rows_of(context, forests.tree))
         frontier = trees.frontier[forests.tree]
         present = frontier != NONE
         forest, node = np.nonzero(present)[0], frontier[present]
@@ -139,13 +137,8 @@ def _parts(universe: Universe) -> tuple[np.ndarray, np.ndarray]:
     shapes: dict[tuple[tuple[str, ...], tuple[str, ...]], int] = {}
     of_path = [shapes.setdefault((path.wrap, path.descent), len(shapes)) for path in universe.paths]
     numbers: dict[tuple[int, object], int] = {}
-    parts = [
-        [
-            numbers.setdefault(part, len(numbers))
-            for part in enumerate(
-                (wrap, (wrap, down[:1]), down[:1], down[:2], down[:3], down[-2:], down[-1:], down)
-            )
-        ]
-        for wrap, down in shapes
-    ]
+    parts = []
+    for wrap, down in shapes:
+        own = (wrap, (wrap, down[:1]), down[:1], down[:2], down[:3], down[-2:], down[-1:], down)
+        parts.append([numbers.setdefault(part, len(numbers)) for part in enumerate(own)])
     return np.array(of_path), np.array(parts)

@@ -16,7 +16,8 @@ from incparse.models.encoders.lora import tuned_lower_layers
 from incparse.models.encoders.pieces import PieceTokenizer
 from incparse.models.encoders.pretrained import check_layers, pretrained, revision_of
 from incparse.models.generative.network import GenerativeNetwork
-from incparse.models.network import Settings, Vocabulary
+from incparse.models.network import Vocabulary
+from incparse.models.settings import Settings
 
 SETTINGS: Settings = {
     "language_model": "openai-community/gpt2",

@@ -58,9 +58,8 @@ def lexicon_from_uses(
         vectors = _word_vectors([commonest.get(form, ".") for form in forms], source, width)
         features.append(vectors / np.sqrt(width))
     singles = singles_among(len(forms))
-    order = np.append(
-        np.arange(singles), _blocks(np.arange(singles, len(forms)), np.hstack(features))
-    )
+    in_blocks = _blocks(np.arange(singles, len(forms)), np.hstack(features))
+    order = np.append(np.arange(singles), in_blocks)
     ordered = None if vectors is None else vectors[order]
     return Lexicon([forms[row] for row in order], counts[order], ordered)
 

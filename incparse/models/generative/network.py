@@ -23,8 +23,9 @@ from incparse.models.generative.states import GenerativeStates, Text, lone_roots
 from incparse.models.generative.stored_names import use_stored_names
 from incparse.models.generative.words import CASING_WIDTH, UNKNOWN, WordModel
 from incparse.models.layers import index_on, rows_of, summed_rows, table
-from incparse.models.network import Network, Settings, Vocabulary
+from incparse.models.network import Network, Vocabulary
 from incparse.models.scorer import ChosenTrees
+from incparse.models.settings import Settings
 from incparse.text.tokenized import Sentence
 
 SETTINGS: Settings = {
@@ -125,9 +126,8 @@ class GenerativeNetwork(Network):
         owner = np.repeat(range(len(prefixes)), lengths)
         paths = self.attacher.path_vectors()
         text = Text(encoded, words.number[owner], ends[owner], rows_of(lexical, owner), paths)
-        return copy_trees(trees, text, rows), list(
-            map(EncodedPrefix, states, vectors.split(lengths))
-        )
+        longer = list(map(EncodedPrefix, states, vectors.split(lengths)))
+        return copy_trees(trees, text, rows), longer
 
     def word_given_tags(self, text: Text, row: np.ndarray, context: Tensor) -> Tensor:
         """[trees, tags]: log P(word | tag, tree). Only the end tag can end a sentence."""

@@ -33,7 +33,8 @@ class Speller(nn.Module):
         self.banned = nn.Buffer(banned, persistent=False)
 
     def forward(self, forms: Sequence[str], tags: np.ndarray) -> Tensor:
-        """Log probabilities of the same shape as `tags`, which is [forms, any number]."""
+        """[forms, tags]: log probabilities. `tags` is one row for all forms, or a row for each."""
+        tags = np.broadcast_to(tags, (len(forms), tags.shape[-1]))
         spelled = [as_bytes(form)[::-1] for form in forms]
         lengths = np.array([len(each) + 1 for each in spelled], int)
         form, place = ranges(np.zeros_like(lengths), lengths)
@@ -44,9 +45,8 @@ class Speller(nn.Module):
             np.where(place > back, np.roll(symbols, back + 1), _EDGE) + back * _SYMBOLS
             for back in range(_CONTEXT)
         ]
-        context = np.stack(
-            [*previous, _CONTEXT * _SYMBOLS + np.minimum(place, _PLACES - 1)], axis=1
-        )
+        position = _CONTEXT * _SYMBOLS + np.minimum(place, _PLACES - 1)
+        context = np.stack([*previous, position], axis=1)
         total = self.tag.new_zeros(tags.shape)
         size = max(1, _CELLS_AT_ONCE // max(1, tags.shape[1]))
         for part in (slice(first, first + size) for first in range(0, len(symbols), size)):
@@ -56,7 +56,6 @@ class Speller(nn.Module):
             scores = self.symbol(hidden.relu().flatten(0, 1)).view(*hidden.shape[:2], -1)
             scores = (scores + banned).log_softmax(dim=2)
             wanted = index_on(total, symbols[part])[:, None, None].expand(-1, tags.shape[1], 1)
-            total = total.index_add(
-                0, index_on(total, form[part]), scores.gather(2, wanted)[..., 0]
-            )
+            chosen = scores.gather(2, wanted)[..., 0]
+            total = total.index_add(0, index_on(total, form[part]), chosen)
         return total

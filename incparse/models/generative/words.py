@@ -54,9 +54,8 @@ class WordModel(nn.Module):
         self.numbers = {form: number for number, form in enumerate(forms)}
         self.singles = singles_among(len(forms))
         self.embedding = table(len(forms), width)  # also the input of the word encoder
-        self.class_scores = zeroed(
-            Linear(context, self.singles + (len(forms) - self.singles) // BLOCK)
-        )
+        classes = self.singles + (len(forms) - self.singles) // BLOCK
+        self.class_scores = zeroed(Linear(context, classes))
         self.casing_of_form = Linear(width, CASING_WIDTH)
         self.casing = Linear(CASING_WIDTH, tags * len(Casing))
         self.speller = Speller(tags)
@@ -85,7 +84,7 @@ class WordModel(nn.Module):
         """Call this after training. The speller also gives some probability to known forms.
         That share is measured here and later divided out, so that unknown forms sum to one."""
         tags = self._open_tags()
-        spelled = self.speller(self.forms[1:], np.tile(tags, (len(self.forms) - 1, 1)))
+        spelled = self.speller(self.forms[1:], tags)
         self.spelled_known[index_on(spelled, tags)] = spelled.exp().sum(dim=0)
 
     def describe(self, tokens: Sequence[str]) -> Words:
@@ -116,8 +115,7 @@ class WordModel(nn.Module):
             scores = scores.index_add(0, index_on(scores, shared), within)
         unknown = np.flatnonzero(words.number == UNKNOWN)
         if len(unknown):
-            tags = np.tile(self._open_tags(), (len(unknown), 1))
-            tags = tags if gold_tags is None else gold_tags[unknown, None]
+            tags = self._open_tags() if gold_tags is None else gold_tags[unknown, None]
             spelled = self.speller([words.forms[token] for token in unknown], tags)
             cells = index_on(scores, unknown)[:, None], index_on(scores, tags)
             spelled = spelled - (-self.spelled_known[cells[1]]).log1p()
@@ -132,9 +130,8 @@ class WordModel(nn.Module):
         scores = _below_zero(self._blocks(self.embedding) @ query)
         within = scores.exp()[:, :, None] * self._blocks(self.lexicon)
         share = classes[self.singles :] / within.sum(dim=1).clamp(min=_TINY)
-        return torch.cat(
-            [classes[: self.singles].sum(dim=1), (within @ share[..., None]).flatten()]
-        )
+        in_blocks = (within @ share[..., None]).flatten()
+        return torch.cat([classes[: self.singles].sum(dim=1), in_blocks])
 
     def _blocks(self, values: Tensor) -> Tensor:
         return values[self.singles :].view(-1, BLOCK, values.shape[1])
@@ -174,10 +171,8 @@ class WordModel(nn.Module):
         scores = scores.masked_fill(index_on(scores, impossible)[..., None], -torch.inf)
         cells = np.arange(len(hidden)) * len(Casing) + words.casing
         cost = pattern_costs(words.casing, words.letters).astype(np.float32)
-        return (
-            rows_of(scores.log_softmax(dim=1).flatten(0, 1), cells)
-            - index_on(scores, cost)[:, None]
-        )
+        chosen = rows_of(scores.log_softmax(dim=1).flatten(0, 1), cells)
+        return chosen - index_on(scores, cost)[:, None]
 
 
 def _after_loading(words: WordModel, mismatched_keys: object) -> None:

@@ -10,13 +10,14 @@ import numpy as np
 import torch
 
 from incparse.grammar.frontiers import Forests, Moves
-from incparse.grammar.ragged import ranges, run_starts, spread
+from incparse.grammar.ragged import log_softmax_in_runs, ranges, run_starts
 from incparse.grammar.steps import Grammar
 from incparse.grammar.universe import NONE, Universe
-from incparse.models.network import Network, Settings, Vocabulary
+from incparse.models.network import Network, Vocabulary
 from incparse.models.paper.recursive import Paths, RecursiveNetwork, Spines, nodes_from_tree
 from incparse.models.paper.tagger import Tagger
 from incparse.models.scorer import Attachments, Prediction
+from incparse.models.settings import Settings
 from incparse.text.tokenized import Sentence
 from incparse.trees.tree import Tree
 
@@ -117,11 +118,3 @@ class PaperStates:
             log_softmax_in_runs(anchors, run_starts(forests.forest))[1],
             lambda chosen: paths[ranges(firsts[chosen], forests.size[chosen])[1]],
         )
-
-
-def log_softmax_in_runs(scores: np.ndarray, starts: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each run's log(sum(exp(scores))), and each score less that of its run."""
-    best = np.maximum.reduceat(scores, starts)
-    shifted = scores - spread(best, starts, len(scores))
-    totals = np.log(np.add.reduceat(np.exp(shifted), starts))
-    return best + totals, shifted - spread(totals, starts, len(scores))

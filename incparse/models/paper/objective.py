@@ -9,12 +9,13 @@ import torch
 from torch import Tensor
 
 from incparse.grammar.frontiers import forests_at
-from incparse.grammar.ragged import run_starts
+from incparse.grammar.ragged import log_softmax_in_runs, run_starts
 from incparse.grammar.steps import Grammar, steps_from_tree
 from incparse.grammar.universe import NONE, site_of, universe_from_trees
+from incparse.models.layers import rows_of
 from incparse.models.objective import Objective, Scores, batches_by_length
-from incparse.models.paper.network import SETTINGS, PaperNetwork, log_softmax_in_runs
-from incparse.models.paper.recursive import Nodes, Spines, nodes_from_tree, rows
+from incparse.models.paper.network import SETTINGS, PaperNetwork
+from incparse.models.paper.recursive import Nodes, Spines, nodes_from_tree
 from incparse.models.paper.tagger import UNKNOWN, tagger_vocabulary
 from incparse.models.settings import SettingRules, Settings
 from incparse.models.trainers import NetworkTrainer
@@ -59,12 +60,9 @@ class PaperObjective(Objective):
 
     def parameter_groups(self) -> list[dict[str, Any]]:
         recursive, tagger = self.network.recursive, self.network.tagger
+        vectors = [recursive.label_weights, recursive.read_out]
         return [
-            {
-                "params": [recursive.label_weights, recursive.read_out],
-                "lr": 2e-2,
-                "weight_decay": 0,
-            },
+            {"params": vectors, "lr": 2e-2, "weight_decay": 0},
             {"params": [recursive.child_weights], "lr": 7e-3, "weight_decay": 0},
             {"params": list(tagger.parameters()), "lr": 6e-3, "weight_decay": 0.02},
         ]
@@ -85,9 +83,8 @@ class PaperObjective(Objective):
             trees = len(candidates.spines.slots)
             to_beat = np.full(trees, np.inf)
             is_word = self._universe.shapes.foot[candidates.path] != self._universe.end
-            to_beat[candidates.tree[candidates.right & is_word]] = scores[
-                candidates.right & is_word
-            ]
+            right = candidates.right & is_word
+            to_beat[candidates.tree[right]] = scores[right]
             rank = np.bincount(candidates.tree, scores >= to_beat[candidates.tree], trees)
             ranks += rank[(rank > 0) & (np.bincount(candidates.tree, None, trees) > 1)].tolist()
             guesses = self._tag_scores([tree.spelling[0] for tree in batch]).argmax(dim=1)
@@ -123,7 +120,7 @@ class PaperObjective(Objective):
     def _tag_scores(self, sentences: list[np.ndarray]) -> Tensor:
         lengths = np.array([len(words) for words in sentences])
         real = np.flatnonzero(np.arange(lengths.max()) < lengths[:, None])
-        return rows(self.network.tagger(sentences).flatten(end_dim=1), real)
+        return rows_of(self.network.tagger(sentences).flatten(end_dim=1), real)
 
     def _scores(self, candidates: Candidates, wanted: np.ndarray | slice) -> Tensor:
         recursive, path = self.network.recursive, candidates.path[wanted]
@@ -141,9 +138,8 @@ class PaperObjective(Objective):
         forests = forests_at(self._universe, sites[trees], trees, foot[trees])
         anchor, paths = forests.candidates(np.arange(len(forests.depth)))
         tree, depths = forests.tree[forests.forest][anchor], forests.depth[anchor]
-        return Candidates(
-            spines, tree, depths, paths, (paths == path[tree]) & (depths == depth[tree])
-        )
+        right = (paths == path[tree]) & (depths == depth[tree])
+        return Candidates(spines, tree, depths, paths, right)
 
     def _incremental_trees(self, batch: list[EncodedTree]) -> tuple[Spines, np.ndarray]:
         """The tree after each word, and its frontier's sites: the word's nearest ancestors."""
@@ -164,7 +160,7 @@ class PaperObjective(Objective):
         sites[phrases == 0, 0] = site_of(foot[phrases == 0], True, True)
 
         _, before = self.network.recursive.read_trees(nodes)
-        finished = rows(before, np.maximum(last_child, 0).ravel()).view(*last_child.shape, -1)
+        finished = rows_of(before, np.maximum(last_child, 0).ravel()).view(*last_child.shape, -1)
         slots = np.where(present, nodes.slot[last_child], NONE)
         return self.network.recursive.spines(finished, slots, foot), sites
 

@@ -15,6 +15,7 @@ from torch import Tensor, nn
 
 from incparse.grammar.frontiers import Moves, keep_above
 from incparse.grammar.universe import NONE, Shapes, Universe
+from incparse.models.layers import rows_of
 from incparse.trees.tree import Tree
 
 _CANDIDATES_AT_ONCE = 16_384  # so that their states stay in the processor's cache
@@ -55,10 +56,6 @@ def nodes_from_tree(tree: Tree, universe: Universe) -> Nodes:
     return Nodes(*np.array(found).T)
 
 
-def rows(table: Tensor, indices: np.ndarray) -> Tensor:
-    return table.index_select(0, torch.from_numpy(indices))
-
-
 def _tanh(inputs: Tensor) -> Tensor:
     """Overwrites its argument. On some processors torch's own tanh takes five times as long."""
     return inputs.mul_(2).sigmoid_().mul(2).sub_(1)
@@ -83,35 +80,35 @@ class RecursiveNetwork(nn.Module):
 
     def child_terms(self, inputs: Tensor, slots: np.ndarray) -> Tensor:
         """What nodes with these inputs add to their parents' inputs."""
-        weights = rows(self.child_weights, np.minimum(slots, self.last_block))
+        weights = rows_of(self.child_weights, np.minimum(slots, self.last_block))
         return (inputs.tanh()[:, :, None] * weights).sum(dim=1)
 
     def read_trees(self, nodes: Nodes) -> tuple[Tensor, Tensor]:
         """Each node's input, and the part of its parent's input that comes before its own term."""
-        inputs = labels = rows(self.label_weights, nodes.label)
+        inputs = labels = rows_of(self.label_weights, nodes.label)
         order = np.argsort(nodes.depth, kind="stable")  # siblings stay side by side
         levels = np.split(order, np.flatnonzero(np.diff(nodes.depth[order])) + 1)
         terms = []
         for level in levels[:0:-1]:
-            terms.append(self.child_terms(rows(inputs, level), nodes.slot[level]))
+            terms.append(self.child_terms(rows_of(inputs, level), nodes.slot[level]))
             inputs = inputs.index_add(0, torch.from_numpy(nodes.parent[level]), terms[-1])
         ordered = torch.cat([*terms, labels.new_zeros(len(levels[0]), labels.shape[1])][::-1])
         earlier = ordered.cumsum(dim=0) - ordered
         place = np.argsort(order)
-        siblings = rows(earlier, place) - rows(earlier, place - nodes.slot)
-        return inputs, rows(labels, np.maximum(nodes.parent, 0)) + siblings
+        siblings = rows_of(earlier, place) - rows_of(earlier, place - nodes.slot)
+        return inputs, rows_of(labels, np.maximum(nodes.parent, 0)) + siblings
 
     def read_paths(self, shapes: Shapes) -> Paths:
-        tops = self._under(rows(self.label_weights, shapes.foot), shapes.descent[:, ::-1])
+        tops = self._under(rows_of(self.label_weights, shapes.foot), shapes.descent[:, ::-1])
         return Paths(shapes.wrap, tops.tanh() * torch.from_numpy(shapes.foot != self.end)[:, None])
 
     def spines(self, finished: Tensor, slots: np.ndarray, foot: np.ndarray) -> Spines:
         """Work out each frontier's inputs, from its last tag up. A lone tag is its own root."""
-        inputs, levels = rows(self.label_weights, foot), []
+        inputs, levels = rows_of(self.label_weights, foot), []
         for depth, terms in reversed(list(enumerate(finished.unbind(dim=1)))):
             trees = np.flatnonzero(slots[:, depth] != NONE)
-            last_child = self.child_terms(rows(inputs, trees), slots[trees, depth])
-            inputs = _with_rows(inputs, trees, rows(terms, trees) + last_child)
+            last_child = self.child_terms(rows_of(inputs, trees), slots[trees, depth])
+            inputs = _with_rows(inputs, trees, rows_of(terms, trees) + last_child)
             levels.append(inputs)
         return Spines(finished, slots, torch.stack(levels[::-1], dim=1))
 
@@ -137,14 +134,13 @@ class RecursiveNetwork(nn.Module):
         """The score of each candidate: paths[path] joined to spines[tree] at this depth."""
         wraps = (paths.wrap[:, 0] != NONE)[path]
         wrapping, hanging = np.flatnonzero(wraps), np.flatnonzero(~wraps)
-        tops = self._under(rows(spines.inputs[:, 0], tree[wrapping]), paths.wrap[path[wrapping]])
-        roots = tops.addmm(rows(paths.descent, path[wrapping]), self.child_weights[1]).tanh()
+        tops = self._under(rows_of(spines.inputs[:, 0], tree[wrapping]), paths.wrap[path[wrapping]])
+        roots = tops.addmm(rows_of(paths.descent, path[wrapping]), self.child_weights[1]).tanh()
         places, scores = [wrapping], [roots @ self.read_out]
 
         targets = _child_places(spines, self.last_block)
-        for part in np.split(
-            hanging, range(_CANDIDATES_AT_ONCE, len(hanging), _CANDIDATES_AT_ONCE)
-        ):
+        borders = range(_CANDIDATES_AT_ONCE, len(hanging), _CANDIDATES_AT_ONCE)
+        for part in np.split(hanging, borders):
             anchors = tree[part] * spines.slots.shape[1] + depth[part]
             place, score = self._climb(targets, anchors, paths.descent, path[part])
             places.append(part[place])
@@ -166,7 +162,7 @@ class RecursiveNetwork(nn.Module):
             block = targets.block[target]
             order = np.argsort(block, kind="stable")
             sizes = np.bincount(block, minlength=len(weights) + 1).tolist()
-            *groups, roots = rows(states, state[order]).split(sizes)
+            *groups, roots = rows_of(states, state[order]).split(sizes)
             climbing, arrived = np.split(order, [len(order) - len(roots)])
             places.append(place[arrived])
             scores.append(roots @ self.read_out)
@@ -175,15 +171,15 @@ class RecursiveNetwork(nn.Module):
             target, place, state = target[climbing], place[climbing], np.arange(len(climbing))
             pairs = zip(groups, weights, strict=True)
             terms = torch.cat([group @ weight for group, weight in pairs if group.numel()])
-            states = _tanh(terms.add_(rows(targets.terms, target)))
+            states = _tanh(terms.add_(rows_of(targets.terms, target)))
             target = targets.above[target]
 
     def _under(self, inputs: Tensor, chains: np.ndarray) -> Tensor:
         """Put nodes under unary chains, given lowest first; the inputs of the chains' tops."""
         for labels in chains.T[(chains != NONE).any(axis=0)]:
             nodes = np.flatnonzero(labels != NONE)
-            parents = rows(self.label_weights, labels[nodes])
-            parents = parents.addmm(rows(inputs, nodes).tanh(), self.child_weights[0])
+            parents = rows_of(self.label_weights, labels[nodes])
+            parents = parents.addmm(rows_of(inputs, nodes).tanh(), self.child_weights[0])
             inputs = _with_rows(inputs, nodes, parents)
         return inputs
 

@@ -9,7 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 
-from incparse.models.network import Settings, Vocabulary
+from incparse.models.network import Vocabulary
+from incparse.models.settings import Settings
 from incparse.text.tokens import plain_form
 
 UNKNOWN = 0  # the number of any word or clue outside the vocabulary

@@ -91,14 +91,11 @@ def _choices(tree: Tree, symbols: Symbols) -> list[tuple[int, ...]]:
         last = EDGE
         for side, siblings in ((RIGHT, children[place + 1 :]), (LEFT, children[:place][::-1])):
             before_last, last = last, EDGE
+            phrase = side, label, tag, word, head
             for child in siblings:
-                choices.append(
-                    (side, label, tag, word, head, last, before_last, parent, *child[:3])
-                )
+                choices.append((*phrase, last, before_last, parent, *child[:3]))
                 before_last, last = last, child.label
-            choices.append(
-                (side, label, tag, word, head, last, before_last, parent, EDGE, EDGE, RARE)
-            )
+            choices.append((*phrase, last, before_last, parent, EDGE, EDGE, RARE))
         waiting += [(child, label) for child in children if child.children]
     return choices
 

@@ -51,9 +51,8 @@ def coarse_grammar(tallies: Tallies, symbols: Symbols) -> CoarseGrammar:
     reached[..., EDGE] = True
     sides, frames, lasts = np.nonzero(reached)
     groups = 2 * sides + ((lasts == EDGE) | (lasts >= phrases))
-    sides, frames, lasts = (
-        each[np.argsort(groups, kind="stable")] for each in (sides, frames, lasts)
-    )
+    order = np.argsort(groups, kind="stable")
+    sides, frames, lasts = sides[order], frames[order], lasts[order]
     state = np.full(reached.shape, -1)
     state[sides, frames, lasts] = np.arange(len(sides))
     sibling, head = _shares(seen[sides, frames, lasts]), _shares(head)

@@ -168,11 +168,9 @@ def _close_cell(chart: _Chart) -> None:
                 node = chart.nodes[number]
                 if node["chain"] != chain or node["stage"] != stage:
                     continue
-                if (
-                    _figure_of_merit(chart, node) * scale * _outside_estimate(chart, _item(node))
-                    > chart.sizes[0]["cutoff"]
-                ):
-                    node["coarse_score"] = _figure_of_merit(chart, node) * scale
+                coarse_score = _figure_of_merit(chart, node) * scale
+                if coarse_score * _outside_estimate(chart, _item(node)) > sizes["cutoff"]:
+                    node["coarse_score"] = coarse_score
                     if stage == _DONE:
                         _offer_as_child(chart, number)
                     elif stage == RIGHT or chain <= LONGEST_CHAIN:

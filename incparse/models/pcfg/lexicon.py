@@ -78,8 +78,5 @@ def _clues(token: str) -> list[str]:
         shape = "A" if token.isupper() else "C" if token[0].isupper() else "a"
     else:
         shape = "0" if any(map(str.isdigit, token)) else "-" if token.lower().islower() else "."
-    return [
-        "",
-        shape,
-        *(shape + token[-size:].lower() for size in range(1, min(len(token), 4) + 1)),
-    ]
+    endings = [token[-size:].lower() for size in range(1, min(len(token), 4) + 1)]
+    return ["", shape, *(shape + ending for ending in endings)]

@@ -22,7 +22,7 @@ from incparse.trees.tree import Label, Tree
 LONGEST = 100  # tokens in one chart; parsing time grows with the cube of the length
 _THRESHOLD_AT_BEAM_1 = 5e-4
 _RETRIES = (1, 1 / 50, 100)  # factors on the threshold, in case it kept too little or too much
-_UNLISTED_TAG = 1e-3  # the score of a given tag that the lexicon rules out
+_UNLISTED_TAG = 1e-3
 # How good a place each mark is to cut a long sentence.
 _BREAKS = {".": 3, "?": 3, "!": 3, ";": 3, ":": 2, "--": 2, "—": 2, ",": 1}
 
@@ -30,6 +30,11 @@ _BREAKS = {".": 3, "?": 3, "!": 3, ";": 3, ":": 2, "--": 2, "—": 2, ",": 1}
 def threshold_at(beam: int) -> float:
     """A chart has no beam. A greater width lowers its pruning threshold instead."""
     return _THRESHOLD_AT_BEAM_1 / beam
+
+
+def _allowed(tag_scores: np.ndarray) -> np.ndarray:
+    """The scores of given tags, which are possible even where the lexicon rules them out."""
+    return np.where(tag_scores > 0, tag_scores, _UNLISTED_TAG)
 
 
 class Pcfg:
@@ -69,11 +74,9 @@ class Pcfg:
         for position, allowed in (tags or {}).items():
             known = [self.symbols.tag_ids[tag] for tag in allowed if tag in self.symbols.tag_ids]
             if known and position < len(words):
-                given = np.where(
-                    tag_scores[position, known] > 0, tag_scores[position, known], _UNLISTED_TAG
-                )
+                scores = _allowed(tag_scores[position, known])
                 tag_scores[position] = 0
-                tag_scores[position, known] = given
+                tag_scores[position, known] = scores
         if parses := self._parses(words, tag_scores, threshold, count):
             return parses
         tree = Tree(UNKNOWN_PHRASE, tuple(self._pieces(words, tag_scores, threshold)))
@@ -84,9 +87,7 @@ class Pcfg:
         words = tree.words()
         tags = [self.symbols.tag_ids.get(tag, 0) for tag in tree.tags()]
         tag_scores = self._tag_scores(words)[np.arange(len(words)), tags]
-        lexical = np.log(
-            np.where(tag_scores > 0, tag_scores, _UNLISTED_TAG)
-        ).sum() + self._log_frequency(words)
+        lexical = np.log(_allowed(tag_scores)).sum() + self._log_frequency(words)
         choices = choices_from_trees([tree], self.symbols).astype(np.int64)
         return float(lexical + sum_of_logs(self.table, choices))
 
@@ -130,8 +131,7 @@ class Pcfg:
         cut = max(cuts, key=lambda at: (_BREAKS.get(words[at - 1], 0), -abs(2 * at - len(words))))
         pieces = []
         for part in (slice(cut), slice(cut, None)):
-            best = [
-                parse.tree for parse in self._parses(words[part], tag_scores[part], threshold, 1)
-            ]
-            pieces += best or self._pieces(words[part], tag_scores[part], threshold)
+            best = self._parses(words[part], tag_scores[part], threshold, 1)
+            trees = [parse.tree for parse in best]
+            pieces += trees or self._pieces(words[part], tag_scores[part], threshold)
         return pieces

@@ -126,10 +126,8 @@ def table_from_tallies(tallies: Tallies, first_tag: int) -> Table:
             contexts[number, level] = sum(1 << Choice._fields.index(n) for n in names.split())
     size = 1 << (4 * sum(len(tally.counts) for tally in tallies.values())).bit_length()
     while True:
-        table, room = (
-            Table(np.zeros(size, _SLOT), contexts, backoff_weights, first_tag),
-            size * 3 // 4,
-        )
+        table = Table(np.zeros(size, _SLOT), contexts, backoff_weights, first_tag)
+        room = size * 3 // 4
         for number, (name, distribution) in enumerate(DISTRIBUTIONS.items()):
             outcome = Choice._fields.index(distribution.outcome)
             choices, counts = tallies[name]

@@ -11,13 +11,7 @@ from safetensors.numpy import load, save
 
 from incparse.inputs.decoding import bytes_from_xz
 from incparse.locations import shipped_folders
-from incparse.models.folder import (
-    DAMAGE,
-    Card,
-    compact_json,
-    damaged,
-    write_folder,
-)
+from incparse.models.folder import DAMAGE, Card, compact_json, damaged, write_folder
 from incparse.models.pcfg.choices import Choice, Symbols
 from incparse.models.pcfg.kind import COUNTS, VOCABULARY
 from incparse.models.pcfg.lexicon import TagCounts

@@ -14,8 +14,9 @@ from torch import Tensor, nn
 from incparse.batching import batches_by_length
 from incparse.models.constraints import Constraints
 from incparse.models.encoders.pretrained import pretrained, revision_of
-from incparse.models.network import Network, Settings, Vocabulary, low_precision
+from incparse.models.network import Network, Vocabulary, low_precision
 from incparse.models.parses import Parse
+from incparse.models.settings import Settings
 from incparse.text.tokenized import Sentence
 from incparse.text.tokens import plain_form
 from incparse.trees.tree import Label, Tree
