@@ -6,7 +6,7 @@ from typing import Protocol, runtime_checkable
 from incparse.applications.channels.marks import (
     MARKS,
     STOPS,
-    Prediction,
+    MarkScores,
     is_spoken,
     mark_tagger,
     recased,
@@ -59,7 +59,7 @@ def lattices(texts: Sequence[str]) -> list[Lattice]:
     ]
 
 
-def _arcs(text: str, tokens: list[Token], prediction: Prediction) -> Iterator[list[Arc]]:
+def _arcs(text: str, tokens: list[Token], prediction: MarkScores) -> Iterator[list[Arc]]:
     """The arcs that leave each node. There is a node before each word, and one before the end."""
     if not tokens:
         yield [Arc(1, (), 0.0, text)]

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from incparse.applications.channels.marks import MARKS, Prediction, mark_tagger
+from incparse.applications.channels.marks import MARKS, MarkScores, mark_tagger
 from incparse.applications.channels.sources import BEAM, Inputs, Model, decode_task, sentence_tokens
 from incparse.applications.lattice import Arc, Lattice, Result, Weights
 from incparse.language.model import END
@@ -33,7 +33,7 @@ def lattices(texts: Sequence[str]) -> list[Lattice]:
 
 
 def _arcs(
-    text: str, sentences: list[list[Token]], predictions: list[Prediction]
+    text: str, sentences: list[list[Token]], predictions: list[MarkScores]
 ) -> Iterator[list[Arc]]:
     """The arcs that leave each node. There is a node before each token, and one before the end."""
     node = written = 0  # `written` counts the characters of `text` that earlier arcs cover

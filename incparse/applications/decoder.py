@@ -187,7 +187,7 @@ class _Search:
             prefixes, tokens = list(wanted.values()), [token for _, token in wanted]
             longer = self.model.extend(prefixes, tokens) if steps else ()
             found = dict(zip(wanted, longer, strict=True))
-            starts: dict[tuple[int, int], Prefix] = {}  # an arc's moves share the best one's start
+            starts: dict[tuple[int, int], Prefix] = {}  # by arc: that of its best move
             for move, _, token in steps:
                 move.prefix = found[id(move.prefix), token]
                 if token == END:

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from difflib import SequenceMatcher
 from operator import attrgetter
 
-from incparse.applications.channels.lists import MOST_CANDIDATES, offers_from_text
+from incparse.applications.channels.lists import MOST_CANDIDATES, candidates_from_text
 from incparse.applications.channels.marks import (
     MARKS,
     STOPS,
-    Prediction,
+    MarkScores,
     is_spoken,
     mark_tagger,
     recased,
@@ -21,7 +21,7 @@ from incparse.text.tokens import tokenize
 def speech(
     inputs: Inputs, model: Model, *, beam: int = BEAM, weights: Weights | None = None
 ) -> list[Result]:
-    """Each input is one utterance's hypotheses, in a form that `offers_from_text` reads."""
+    """Each input is one utterance's hypotheses, in a form that `candidates_from_text` reads."""
     return decode_task("speech", lattices, inputs, model, beam, weights, MOST_CANDIDATES)
 
 
@@ -30,22 +30,22 @@ def lattices(texts: Sequence[str]) -> list[Lattice]:
 
 
 def _lattice(observed: str) -> Lattice:
-    offers = offers_from_text(observed)
+    candidates = candidates_from_text(observed)
     spoken = [
-        [token.text.lower() for token in tokenize(offer.text) if is_spoken(token.text)]
-        for offer in offers
+        [token.text.lower() for token in tokenize(candidate.text) if is_spoken(token.text)]
+        for candidate in candidates
     ]
     tagged = list(zip(spoken, mark_tagger().predict(spoken, bare=True), strict=True))
-    first_best = tagged[offers.index(max(offers, key=attrgetter("score")))]
+    first_best = tagged[candidates.index(max(candidates, key=attrgetter("score")))]
     arcs = []
-    for offer, (words, prediction) in zip(offers, tagged, strict=True):
+    for candidate, (words, prediction) in zip(candidates, tagged, strict=True):
         tokens = _punctuated(words, prediction, *first_best)
-        arcs.append(Arc(1, tokens, offer.score, offer.text, len(words), rarity(words)))
+        arcs.append(Arc(1, tokens, candidate.score, candidate.text, len(words), rarity(words)))
     return Lattice(observed, [arcs])
 
 
 def _punctuated(
-    words: list[str], own: Prediction, first_best: list[str], shared: Prediction
+    words: list[str], own: MarkScores, first_best: list[str], shared: MarkScores
 ) -> tuple[str, ...]:
     """A hypothesis with capitals and punctuation, like the text that language models learn from.
 

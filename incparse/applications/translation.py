@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
-from incparse.applications.channels.lists import MOST_CANDIDATES, offers_from_text
+from incparse.applications.channels.lists import MOST_CANDIDATES, candidates_from_text
 from incparse.applications.channels.sources import (
     BEAM,
     Inputs,
@@ -26,7 +26,7 @@ NGrams = Counter[str | tuple[str, str]]
 def translation(
     inputs: Inputs, model: Model, *, beam: int = BEAM, weights: Weights | None = None
 ) -> list[Result]:
-    """Each input is one text's translations, in a form that `offers_from_text` reads."""
+    """Each input is one text's translations, in a form that `candidates_from_text` reads."""
     return decode_task("translation", lattices, inputs, model, beam, weights, MOST_CANDIDATES)
 
 
@@ -35,13 +35,13 @@ def lattices(texts: Sequence[str]) -> list[Lattice]:
 
 
 def _lattice(observed: str) -> Lattice:
-    offers = offers_from_text(observed)
-    sources = [source_tokens(offer.text) for offer in offers]
+    candidates = candidates_from_text(observed)
+    sources = [source_tokens(candidate.text) for candidate in candidates]
     ngrams = [_ngrams(tokens) for tokens in sources]
     arcs = []
-    for offer, tokens, own in zip(offers, sources, ngrams, strict=True):
-        channel = offer.score - _distance(own, ngrams)
-        arcs.append(Arc(1, tokens, channel, offer.text, len(tokens), rarity(tokens)))
+    for candidate, tokens, own in zip(candidates, sources, ngrams, strict=True):
+        channel = candidate.score - _distance(own, ngrams)
+        arcs.append(Arc(1, tokens, channel, candidate.text, len(tokens), rarity(tokens)))
     return Lattice(observed, [arcs])
 
 

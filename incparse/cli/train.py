@@ -213,7 +213,7 @@ def _label(
     if not trees:
         raise InputError(
             f"The teacher parsed no sentence of {', '.join(map(str, texts))}. Self-training needs "
-            f"running text, with sentences of up to {self_training.MAX_TOKENS} tokens."
+            f"running text, with sentences of up to {self_training.LONGEST_SENTENCE} tokens."
         )
     say(f"The teacher labelled {len(trees):,} sentences, kept in {folder}.")
     return trees

@@ -20,7 +20,7 @@ _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError, 
 def files_in_zip(
     file: str, content: bytes, suffixes: tuple[str, ...]
 ) -> Iterator[tuple[str, bytes]]:
-    """The files with these suffixes, in order of name, but for hidden ones."""
+    """The files with these suffixes, in order of name, except hidden ones."""
     with _opened(file, content) as archive:
         members = [
             member

@@ -4,7 +4,7 @@ from pathlib import Path, PurePath
 
 
 def files_under(folder: Path, endings: tuple[str, ...]) -> list[Path]:
-    """The files with these endings, at any depth and in order of name, but for hidden ones."""
+    """The files with these endings, at any depth and in order of name, except hidden ones."""
     return sorted(
         file
         for file in folder.rglob("*")

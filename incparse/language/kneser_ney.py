@@ -20,7 +20,7 @@ _LEAST_DISCOUNT = 0.1
 
 
 @dataclass(frozen=True)
-class Table:
+class NgramTable:
     """The counts for one length of context."""
 
     outcomes: int
@@ -63,17 +63,19 @@ class Table:
         }
 
 
-def table_from_arrays(outcomes: int, arrays: Arrays) -> Table:
+def table_from_arrays(outcomes: int, arrays: Arrays) -> NgramTable:
     sizes, gaps, counts = arrays["sizes"], arrays["outcome_gaps"], arrays["counts"]
     starts, running = np.cumsum(sizes) - sizes, np.cumsum(gaps)
     offsets = np.cumsum(arrays["context_gaps"]) * outcomes - (running - gaps)[starts]
     totals = np.add.reduceat(counts, starts) + arrays["pruned"]
-    return Table(outcomes, np.repeat(offsets, sizes) + running, counts, totals, arrays["discounts"])
+    return NgramTable(
+        outcomes, np.repeat(offsets, sizes) + running, counts, totals, arrays["discounts"]
+    )
 
 
 def count_tables(
     contexts: Sequence[np.ndarray], seen: np.ndarray, outcomes: int, least: Sequence[int] | None
-) -> list[Table]:
+) -> list[NgramTable]:
     """Count the outcomes `seen`. `contexts` gives their contexts at each length, longest first.
 
     A shorter context counts the distinct longer ones in which an outcome occurred. An entry whose
@@ -89,13 +91,13 @@ def count_tables(
         keys, counts = keys[order[firsts]], np.add.reduceat(weights[order], firsts)
         starts, kept = run_starts(keys // outcomes), counts >= threshold
         totals = np.add.reduceat(counts, starts)[np.logical_or.reduceat(kept, starts)]
-        tables.append(Table(outcomes, keys[kept], counts[kept], totals, _discounts(counts)))
+        tables.append(NgramTable(outcomes, keys[kept], counts[kept], totals, _discounts(counts)))
         events, weights = events[order[firsts]], np.where(kept, 1, counts)
     return tables
 
 
 def probabilities(
-    tables: Sequence[Table], contexts: Sequence[np.ndarray], outcomes: np.ndarray
+    tables: Sequence[NgramTable], contexts: Sequence[np.ndarray], outcomes: np.ndarray
 ) -> np.ndarray:
     """Contexts and outcomes are broadcast. Below the shortest context, all outcomes are alike."""
     estimate = np.full(outcomes.shape, 1 / tables[0].outcomes)

@@ -16,7 +16,7 @@ import numpy as np
 import torch
 
 from incparse.grammar.ragged import places_in_runs
-from incparse.language.kneser_ney import Table, count_tables, probabilities
+from incparse.language.kneser_ney import NgramTable, count_tables, probabilities
 from incparse.language.model import END
 from incparse.models.calibration import Calibration
 from incparse.models.generative.forms import Casing, describe, impossible_casings, pattern_costs
@@ -24,7 +24,7 @@ from incparse.models.generative.spelling import Speller
 from incparse.models.generative.words import UNKNOWN, WordModel
 from incparse.models.layers import array
 
-# A token's look is its Casing, or one of these.
+# A token's *look* is its Casing, or one of these. There are _LOOKS looks in all.
 _NO_LETTERS, _NO_TOKEN, _LOOKS = 4, 5, 6
 _STATES = _LOOKS * _LOOKS * _LOOKS
 _SHARES = np.array([0.03, 0.15, 0.4, 0.7, 0.9])  # steps in a form's share of capitalised uses
@@ -33,14 +33,14 @@ _LEAST_FORMS, _LEAST_CASINGS = (2, 1, 1), (8, 2, 1, 1)  # the counts that surviv
 
 
 class History(NamedTuple):
-    """A prefix, or in arrays many: all that the trigram remembers of it."""
+    """All that the trigram remembers of a prefix."""
 
     log_probability: float
     form_before: int
     last_form: int
     look_before: int
     last_look: int
-    first_look: int  # of its first token with letters, which tells a sentence in lower case
+    first_look: int  # of its first token with letters; it shows if all is typed in lower case
 
 
 class Spelling(NamedTuple):
@@ -60,9 +60,9 @@ class Spelling(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class Trigram:
     forms: Sequence[str]
-    form_tables: Sequence[Table]
+    form_tables: Sequence[NgramTable]
     habits: np.ndarray  # of each form: a class of forms that are capitalised alike
-    casing_tables: Sequence[Table]
+    casing_tables: Sequence[NgramTable]
     spelling: Spelling
     cased: bool = True
     calibration: Calibration = field(default_factory=Calibration)
@@ -168,7 +168,7 @@ def _casing_contexts(
 
 
 def _habits(form: np.ndarray, casing: np.ndarray, size: int) -> np.ndarray:
-    """By how often a form has capitals inside a sentence, and which it mostly has then."""
+    """A class for each form: how often it has capitals inside a sentence, and their pattern."""
     uses = np.bincount(form * len(Casing) + casing, minlength=size * len(Casing)).reshape(size, -1)
     share = np.searchsorted(_SHARES, (uses[:, 1:].sum(axis=1) + 0.25) / (uses.sum(axis=1) + 1))
     habits: np.ndarray = 1 + share * len(Casing) + uses[:, 1:].argmax(axis=1)

@@ -13,7 +13,7 @@ from safetensors.numpy import load, save
 from incparse.errors import InputError
 from incparse.inputs.decoding import bytes_from_xz
 from incparse.jobs.files import whole_file
-from incparse.language.kneser_ney import Arrays, Table, table_from_arrays
+from incparse.language.kneser_ney import Arrays, NgramTable, table_from_arrays
 from incparse.language.trigram import Spelling, Trigram
 from incparse.locations import shipped_trigram_file
 from incparse.models.calibration import trigram_calibration
@@ -69,7 +69,7 @@ def load_trigram(file: Path) -> Trigram:
         raise InputError(f"{file} is not a trigram file, or is damaged: {error}") from error
 
 
-def _tables(arrays: Arrays, count: int, outcomes: int) -> list[Table]:
+def _tables(arrays: Arrays, count: int, outcomes: int) -> list[NgramTable]:
     return [table_from_arrays(outcomes, _under(arrays, f"{number}.")) for number in range(count)]
 
 

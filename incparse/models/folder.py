@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from incparse.models.network import Network
 
 FORMAT_VERSION = 1
-# These are fitted to a finished model. They are outside its hash, and go when it is replaced.
+# These are fitted to a finished model. They are outside its hash, and are deleted with it.
 _FITTED_LATER = (RERANKER, *CALIBRATION_FILES)
 
 # What building a model from wrong values can raise.
@@ -87,7 +87,7 @@ def read_card(folder: Path) -> Card:
     version = card.get("format_version")
     if isinstance(version, int) and version > FORMAT_VERSION:
         raise InputError(f"{folder} has model format {version}; upgrade incparse to open it")
-    if version != FORMAT_VERSION or card.get("kind") not in [*KINDS] or "hash" not in card:
+    if version != FORMAT_VERSION or str(card.get("kind")) not in KINDS or "hash" not in card:
         raise InputError(f"{folder / CARD} is damaged: it names no known format and kind")
     return card
 

@@ -46,7 +46,7 @@ class Objective(ABC):
         return {}
 
 
-def batches_by_length(
+def batches_by_words(
     lengths: np.ndarray, words: int, random: np.random.Generator | None = None
 ) -> list[np.ndarray]:
     """Indices of sentences of similar length, about `words` words a batch, shuffled if asked."""

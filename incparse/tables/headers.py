@@ -44,7 +44,7 @@ def table_from_rows(name: str, rows: Rows, names: re.Pattern[str], header: str =
     if any(columns[MAX_COLUMNS:]):
         raise InputError(f"{name}, line {heading[0].line}: over {MAX_COLUMNS:,} columns")
     columns = columns[:MAX_COLUMNS]
-    # Joined files repeat their header. But alone in its row, "word" is a word of the text.
+    # Joined files repeat their header. With one column, a row "word" may be data, so it stays.
     repeated = [row.cells for row in heading if _filled_cells(row) > 1]
 
     def body() -> Iterator[Row]:

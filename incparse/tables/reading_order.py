@@ -109,7 +109,7 @@ def _numbers_first(cells: Cells) -> list[tuple[int, str]]:
 
 
 def _passages_of_text(rows: list[Row], roles: Roles) -> dict[_ReaderId, list[Row]]:
-    """A word that has no row of one reader's is taken from another's."""
+    """If a reader has no row for a word, the word is taken from another reader's row."""
     by_reader: dict[_ReaderId, dict[int, Row]] = defaultdict(dict)
     repeats: Counter[tuple[Cells, int]] = Counter()
     borrowed = {}

@@ -169,7 +169,7 @@ def _sentence_columns(table: Table) -> list[int]:
     found = _named_sentences(table)
     if not found:
         found = prose_columns(table)
-        # Beside whole sentences, a Maze's distractors and labels are no rivals.
+        # Prefer whole sentences to labels, and to the distractors of a Maze task.
         found = [column for column in found if _is_whole(table, column)] or found
         if found:
             _refuse_if_incomplete(table, found[:1])

@@ -1,4 +1,4 @@
-"""Remembering what was worked out for a word, in bounded memory."""
+"""A cache for functions of a word, in bounded memory."""
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
@@ -17,7 +17,7 @@ def cached_by_word(
     cached: Callable[..., Result] = lru_cache(_WORDS)(function)
 
     @wraps(function)
-    def recall(word: str, /, *more: More.args, **named: More.kwargs) -> Result:
+    def look_up(word: str, /, *more: More.args, **named: More.kwargs) -> Result:
         return (cached if len(word) <= _LONGEST else function)(word, *more, **named)
 
-    return recall
+    return look_up

@@ -16,7 +16,7 @@ _TYPED_QUOTES = {"``": '"', "''": '"', "`": "'"}
 
 
 class Spacing(NamedTuple):
-    """Whether a space precedes a word depends only on that word and on this, of earlier ones."""
+    """All that must be known of the earlier words to tell whether a space precedes the next."""
 
     previous: str = ""
     clings: bool = True  # the previous word takes no space after it

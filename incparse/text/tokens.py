@@ -165,7 +165,7 @@ def plain_form(word: str) -> str:
     """The spelling that models see, for typed tokens and treebank words alike."""
     if word.isascii() and word.isalnum():
         return word
-    # Composing is quadratic in a run of accents, so it is spared what cannot be a word.
+    # Normalising takes quadratic time on a run of accents, so very long tokens are left out.
     plain = unicodedata.normalize("NFC", word) if len(word) < 200 else word
     plain = unescape(plain.translate(_PLAIN_CHARACTERS)).replace("''", '"')
     if len(plain) > 1 and not plain.strip("."):

@@ -1,1 +1,1 @@
-"""One loop that trains every network, and a course for each."""
+"""Training models and rerankers: one loop for every network, and self-training."""

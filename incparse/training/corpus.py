@@ -12,13 +12,13 @@ from incparse.trees.brackets import Malformed
 from incparse.trees.treebank import read_treebank, treebank_files
 
 
-class Corpus(NamedTuple):
+class TrainingText(NamedTuple):
     sentences: list[list[str]]
     hashes: dict[str, str]
     malformed: list[Malformed]
 
 
-def read_corpus(paths: Sequence[Path]) -> Corpus:
+def read_corpus(paths: Sequence[Path]) -> TrainingText:
     """A .txt or .txt.xz file is running text, read as in self-training. The rest are treebanks."""
     prose = text_files(path for path in paths if path.name.lower().endswith(TEXT_ENDINGS))
     trees = treebank_files(path for path in paths if path not in prose)
@@ -30,4 +30,4 @@ def read_corpus(paths: Sequence[Path]) -> Corpus:
         sentences += (list(map(sys.intern, it.words)) for it in short_sentences(sentences_in(file)))
     if not sentences:
         raise InputError(f"There is no sentence in {', '.join(map(str, paths))}.")
-    return Corpus(sentences, hashes_of([*trees, *prose]), malformed)
+    return TrainingText(sentences, hashes_of([*trees, *prose]), malformed)

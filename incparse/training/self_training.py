@@ -19,7 +19,7 @@ from incparse.text.tokenized import Sentence, sentence_from_text
 from incparse.trees.brackets import tree_from_string
 from incparse.trees.tree import Tree
 
-MAX_TOKENS = 70  # tokens; a longer sentence is usually a list or a failure to split, and is skipped
+LONGEST_SENTENCE = 70  # tokens; a longer one is usually a list or a failure to split
 TEXT_ENDINGS = (".txt", ".txt.xz")
 _PART_CHARACTERS = 100_000
 
@@ -77,8 +77,8 @@ def sentences_in(file: Path) -> Iterator[str]:
 def short_sentences(texts: Iterable[str]) -> Iterator[Sentence]:
     """Tokenise the sentences, and leave out those that are too long to be worth parsing."""
     for text in texts:
-        with suppress(InputError):  # far over MAX_TOKENS
-            if len((sentence := sentence_from_text(text)).tokens) <= MAX_TOKENS:
+        with suppress(InputError):  # it is over the limit for any sentence
+            if len((sentence := sentence_from_text(text)).tokens) <= LONGEST_SENTENCE:
                 yield sentence
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from nltk import edit_distance
 
 from incparse.applications.calibration.scores import ORACLE
-from incparse.applications.channels.lists import offers_from_text
+from incparse.applications.channels.lists import candidates_from_text
 from incparse.applications.lattice import Weights
 from incparse.applications.speech import lattices
 from recipes.applications.systems import System
@@ -33,7 +33,10 @@ def measure(system: System, data: Data) -> Iterator[Measurement]:
 def other_baselines(data: Data) -> Iterator[Measurement]:
     for test in _tests(data):
         lists = [
-            [_tally(given, reference, hypothesis.text) for hypothesis in offers_from_text(given)]
+            [
+                _tally(given, reference, hypothesis.text)
+                for hypothesis in candidates_from_text(given)
+            ]
             for given, reference in zip(test.inputs, test.answers, strict=True)
         ]
         yield from measurements("first-best", test, np.array([each[0] for each in lists]))

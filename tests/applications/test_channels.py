@@ -11,7 +11,7 @@ import incparse
 from incparse.applications.boundaries import MOST_WORDS, boundaries
 from incparse.applications.calibration.scores import baseline_files, read_scores, scores_of
 from incparse.applications.calibration.weights import weights_for
-from incparse.applications.channels.lists import Offer, lists_from_text, offers_from_text
+from incparse.applications.channels.lists import ScoredText, candidates_from_text, lists_from_text
 from incparse.applications.commas import commas
 from incparse.applications.disfluency import disfluency
 from incparse.applications.lattice import Weights
@@ -129,11 +129,14 @@ def test_translation_by_the_channel_alone_picks_what_the_others_agree_with():
     ],
 )
 def test_scores_are_read_however_they_are_typed(typed):
-    assert offers_from_text(typed) == [Offer("a b", -1.5), Offer("3 c", -2)]
+    assert candidates_from_text(typed) == [ScoredText("a b", -1.5), ScoredText("3 c", -2)]
 
 
 def test_a_number_that_starts_a_sentence_is_no_score():
-    assert offers_from_text("3 dogs ran\n3 dogs run") == [Offer("3 dogs ran"), Offer("3 dogs run")]
+    assert candidates_from_text("3 dogs ran\n3 dogs run") == [
+        ScoredText("3 dogs ran"),
+        ScoredText("3 dogs run"),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -153,7 +156,7 @@ def test_a_number_that_starts_a_sentence_is_no_score():
 )
 def test_a_bad_list_is_refused_with_its_cause(typed, cause):
     with pytest.raises(incparse.InputError, match=cause):
-        offers_from_text(typed)
+        candidates_from_text(typed)
 
 
 def test_lists_know_their_first_line():

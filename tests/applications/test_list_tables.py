@@ -1,6 +1,6 @@
 import pytest
 
-from incparse.applications.channels.lists import Offer, lists_from_text, offers_from_text
+from incparse.applications.channels.lists import ScoredText, candidates_from_text, lists_from_text
 from incparse.errors import InputError
 
 
@@ -14,12 +14,12 @@ from incparse.errors import InputError
     ],
 )
 def test_a_table_holds_several_lists(typed):
-    found = [offers_from_text(text) for _, text in lists_from_text(typed)]
-    assert found == [[Offer("a, b", -1200.5), Offer("c", -2)], [Offer("d", -3)]]
+    found = [candidates_from_text(text) for _, text in lists_from_text(typed)]
+    assert found == [[ScoredText("a, b", -1200.5), ScoredText("c", -2)], [ScoredText("d", -3)]]
 
 
 def test_a_bad_score_costs_only_its_list():
     (_, bad), (line, good) = lists_from_text("id,text,score\n1,a,n/a\n1,b,-1\n2,c,-2\n")
     with pytest.raises(InputError, match="“n/a”, is not a number"):
-        offers_from_text(bad)
-    assert (line, offers_from_text(good)) == (4, [Offer("c", -2)])
+        candidates_from_text(bad)
+    assert (line, candidates_from_text(good)) == (4, [ScoredText("c", -2)])

@@ -33,7 +33,7 @@ _SCORE = re.compile("(?:log)?(?:score|prob|probability)")
 _LIST_ID = re.compile("(?:utterance|utt|list|segment|source|item)(?:id|number)?|id")
 
 
-class Offer(NamedTuple):
+class ScoredText(NamedTuple):
     text: str
     score: float = 0.0  # the log score of whatever proposed it; higher is better
 
@@ -92,18 +92,18 @@ def _lists_of_table(table: Table, lines: list[str]) -> Iterator[tuple[int, str]]
         yield numbers[0], "\n".join([*header, *(lines[number - 1] for number in numbers)])
 
 
-def _from_table(table: Table) -> list[Offer]:
+def _from_table(table: Table) -> list[ScoredText]:
     if not (texts := table.find(_TEXT)):
         raise InputError("The table has no column called text, hypothesis or candidate.")
-    scores, offers = table.find(_SCORE), []
+    scores, candidates = table.find(_SCORE), []
     for row in islice(table.rows(), MOST_CANDIDATES + 1):
         text = " ".join(row.cells[texts[0]].split())
         score = without_thousands(row.cells[scores[0]]) if scores else "0"
         if row.problem or not re.fullmatch(_NUMBER, score):
             cause = row.problem or f"its score, “{score}”, is not a number"
             raise InputError(f"“{text[:60]}” cannot be read: {cause}.")
-        offers.append(Offer(text, _number(score)))
-    return offers
+        candidates.append(ScoredText(text, _number(score)))
+    return candidates
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
@@ -121,43 +121,45 @@ def _blocks(lines: Iterable[str]) -> Iterator[tuple[int, str]]:
         yield start, block
 
 
-def offers_from_text(text: str) -> list[Offer]:
+def candidates_from_text(text: str) -> list[ScoredText]:
     """One candidate a line, each with a score or none with one; or a table; or a JSON object."""
     if table := _table(text):
-        offers = _from_table(table)
+        candidates = _from_table(table)
     else:
-        offers = _from_json(text) if _is_json(text) else _from_lines(text)
-    if not offers:
+        candidates = _from_json(text) if _is_json(text) else _from_lines(text)
+    if not candidates:
         raise InputError("There are no candidates. Give one on each line.")
-    if len(offers) > MOST_CANDIDATES:
+    if len(candidates) > MOST_CANDIDATES:
         raise InputError(
             f"The list is over the limit of {MOST_CANDIDATES} candidates. "
             "Leave a blank line between lists."
         )
-    for offer in offers:
-        check_length(offer.text)
-        if not math.isfinite(offer.score):
-            raise InputError(f"The score {offer.score} is not a finite number.")
-    return offers
+    for candidate in candidates:
+        check_length(candidate.text)
+        if not math.isfinite(candidate.score):
+            raise InputError(f"The score {candidate.score} is not a finite number.")
+    return candidates
 
 
 def _is_json(text: str) -> bool:
     return re.match(r'\s*\{\s*"', text) is not None
 
 
-def _from_lines(text: str) -> list[Offer]:
+def _from_lines(text: str) -> list[ScoredText]:
     if re.match(r'\s*(?:[\[{]\s*\n|\[\s*(?:\{\s*)?")', text):
         raise InputError("Write JSON as one object a line, each with one list of candidates.")
     lines = [line.strip() for line in text.splitlines() if line.strip()]
     matches = [_scored(line) for line in lines]
     if all(matches):
-        return [Offer(match["text"].strip(), _number(match["score"])) for match in matches if match]
+        return [
+            ScoredText(match["text"].strip(), _number(match["score"])) for match in matches if match
+        ]
     if any(match and (match[0][0] in "-−" or "\t" in match[0]) for match in matches):
         line = lines[matches.index(None)]
         raise InputError(f"Some candidates have a score, but “{line[:60]}” has none.")
     if tabbed := [line for line in lines if "\t" in line]:
         raise InputError(f"“{tabbed[0][:60]}” has a tab, but is not a score and a text.")
-    return [Offer(line) for line in lines]
+    return [ScoredText(line) for line in lines]
 
 
 def _scored(line: str) -> re.Match[str] | None:
@@ -176,19 +178,19 @@ def _number(typed: str) -> float:
     return float(without_thousands(typed).replace(",", "."))
 
 
-def _from_json(text: str) -> list[Offer]:
+def _from_json(text: str) -> list[ScoredText]:
     try:
         content = {key.lower(): value for key, value in json.loads(text).items()}
         listed = content.get("hypotheses", content.get("candidates"))
         if not isinstance(listed, list):
             raise ValueError("it has no list named hypotheses or candidates")
-        return [_offer(each) for each in listed]
+        return [_candidate(each) for each in listed]
     except (ValueError, TypeError, OverflowError, RecursionError) as error:
         raise InputError(f"The JSON cannot be used: {error}.") from error
 
 
-def _offer(item: Any) -> Offer:
+def _candidate(item: Any) -> ScoredText:
     fields = item if isinstance(item, dict) else {"text": item}
     if not isinstance(fields.get("text"), str):
         raise ValueError("a candidate has no text")
-    return Offer(" ".join(fields["text"].splitlines()), float(fields.get("score", 0.0)))
+    return ScoredText(" ".join(fields["text"].splitlines()), float(fields.get("score", 0.0)))

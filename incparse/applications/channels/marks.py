@@ -30,7 +30,7 @@ _LEVELS_PER_DEVIATION = 9  # stored weights are rounded to a ninth of their row'
 _SIGNS = frozenset("$%&£€")  # spoken as words
 
 
-class Prediction(NamedTuple):
+class MarkScores(NamedTuple):
     marks: np.ndarray  # log probabilities of MARKS before each token, and after the last
     casings: np.ndarray  # of each token, supposing that it does not start a sentence
 
@@ -55,7 +55,7 @@ class MarkTagger(nn.Module):
         return torch.cat([self.forms(codes[..., 0]), self.clues(codes[..., 1:]).sum(-2)], dim=-1)
 
     @torch.inference_mode()
-    def predict(self, texts: Sequence[Sequence[str]], bare: bool) -> list[Prediction]:
+    def predict(self, texts: Sequence[Sequence[str]], bare: bool) -> list[MarkScores]:
         if not texts:
             return []
         codes = [[self.encode(token, bare) for token in (EDGE, *text, EDGE)] for text in texts]
@@ -63,7 +63,7 @@ class MarkTagger(nn.Module):
         states = unpack_sequence(self.lstm(pack_sequence(given, enforce_sorted=False))[0])
         scores = (self.output(each[1:]).split(len(MARKS), dim=1) for each in states)
         return [
-            Prediction(marks.log_softmax(1).double().numpy(), casings[:-1].argmax(1).numpy())
+            MarkScores(marks.log_softmax(1).double().numpy(), casings[:-1].argmax(1).numpy())
             for marks, casings in scores
         ]
 

@@ -37,7 +37,7 @@ class CausalEncoder:
     """A WordEncoder. A token's vector is the network's output at its last piece.
 
     The empty prefix has a vector of zeros. Each token is cut into pieces by itself, so that no
-    piece holds part of a later token. This is no torch module, as the weights are not ours to save.
+    piece holds part of a later token. It is not a torch module, so its weights are not saved.
     """
 
     def __init__(self, tokenizer: PieceTokenizer, network: Any) -> None:
@@ -188,7 +188,7 @@ class CausalPredictor(CausalEncoder):
 
     def shortened(self, state: CausalState, pieces: int) -> CausalState:
         """Pieces that were read already keep their keys, values and positions."""
-        start, *rest = state.past  # attention that finds nothing else rests on the start symbol
+        start, *rest = state.past  # models rely on attending to the start symbol, so it stays
         return state._replace(past=(start, *rest[-pieces:]), prefetched={})
 
     def _needed(self, past: Past) -> Past:

@@ -91,7 +91,7 @@ class LstmEncoder(nn.Module):
     def prefetch(
         self, states: Sequence[LstmState], branches: Sequence[Branches]
     ) -> list[LstmState]:
-        """The LSTM itself has nothing to gain."""
+        """Only the pretrained encoder is faster when it reads ahead."""
         if not self.pretrained:
             return list(states)
         ready = self.pretrained.prefetch([state.pretrained for state in states], branches)

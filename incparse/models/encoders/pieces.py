@@ -16,7 +16,7 @@ _LEAD = "\n"
 
 
 class PieceTokenizer:
-    """A Hugging Face tokeniser that threads can share. It finds no special symbol in a text."""
+    """A Hugging Face tokeniser that threads can share. Special symbols in a text are plain text."""
 
     def __init__(self, tokenizer: Any, start_symbol: int | None = None) -> None:
         """A text starts with `start_symbol`, or else the tokeniser's own start or end symbol."""

@@ -29,7 +29,7 @@ def pretrained(
         config = transformers.AutoConfig.from_pretrained(name, **source, **settings)
         if getattr(config, "activation_function", "") == "gelu_new":
             config.activation_function = "gelu_pytorch_tanh"  # the same function, but faster
-        # The tokeniser is downloaded first, so that whoever has the weights has all of it.
+        # The tokeniser is downloaded first, so a cache that has the weights is complete.
         tokenizer = transformers.AutoTokenizer.from_pretrained(name, **source)
         if tokenizer.vocab_size <= len(tokenizer.all_special_tokens):
             # Without its files, the library makes an empty tokeniser and reports nothing.

@@ -1,1 +1,1 @@
-"""The `default` network, and `large`, which gives it a pretrained reader."""
+"""The `default` network, and `large`, which adds a pretrained language model to it."""

@@ -9,7 +9,7 @@ import torch
 from incparse.grammar.ragged import stacked
 from incparse.grammar.universe import NONE
 from incparse.models.generative.heads import Trees
-from incparse.models.generative.states import GenerativeStates, Nodes, Text
+from incparse.models.generative.states import GenerativeStates, NodeStates, Text
 from incparse.models.layers import rows_of
 from incparse.models.scorer import ChosenTrees
 
@@ -18,7 +18,7 @@ def copy_trees(chosen: Sequence[ChosenTrees], text: Text, rows: np.ndarray) -> G
     """The chosen trees as one batch over `text`, in which prefix p has the row rows[p]."""
     batches = [cast(GenerativeStates, each.states) for each in chosen]
     trees: list[Trees] = []
-    nodes: list[Nodes] = []
+    nodes: list[NodeStates] = []
     node_count = 0
     for states, (_, tree, prefix) in zip(batches, chosen, strict=True):
         some_trees, some_nodes = _copy(states, tree, rows[prefix], node_count)
@@ -35,7 +35,7 @@ def copy_trees(chosen: Sequence[ChosenTrees], text: Text, rows: np.ndarray) -> G
             torch.cat([each.predict_keys for each in trees]),
             torch.cat([each.attach_keys for each in trees]),
         ),
-        Nodes(
+        NodeStates(
             np.concatenate([each.label for each in nodes]),
             np.concatenate([each.finished for each in nodes]),
             torch.cat([each.tally for each in nodes]),
@@ -48,8 +48,8 @@ def copy_trees(chosen: Sequence[ChosenTrees], text: Text, rows: np.ndarray) -> G
 
 def _copy(
     states: GenerativeStates, tree: np.ndarray, new_row: np.ndarray, first_number: int
-) -> tuple[Trees, Nodes]:
-    """Copies of some trees, each moved to its new row. Nodes are numbered from `first_number`.
+) -> tuple[Trees, NodeStates]:
+    """Copies of some trees, each moved to its new row. NodeStates are numbered from `first_number`.
 
     A node records the row of its first word. Trees that move to the same row can therefore go on
     sharing a node, but each other row needs its own copy of it.
@@ -66,5 +66,5 @@ def _copy(
     label, finished, tally, state = states.nodes
     return (
         Trees(frontier, new_row, first_row, *keys),
-        Nodes(label[node], finished[node], rows_of(tally, node), rows_of(state, node)),
+        NodeStates(label[node], finished[node], rows_of(tally, node), rows_of(state, node)),
     )

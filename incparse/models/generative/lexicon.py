@@ -12,7 +12,7 @@ from incparse.models.encoders.protocol import END
 from incparse.models.generative.forms import describe
 from incparse.models.generative.words import BLOCK, UNKNOWN, singles_among
 from incparse.models.network import low_precision
-from incparse.models.objective import batches_by_length
+from incparse.models.objective import batches_by_words
 from incparse.trees.tree import Label
 
 _NOISE = 3e-4  # a tag with less than this share of a form's uses counts as a labelling mistake
@@ -21,7 +21,7 @@ _PLAUSIBLE = 0.015  # the least share of a form's new uses for which an unseen t
 _VECTOR_LAYERS = 3  # enough for a language model to put a word's pieces together
 
 
-class Lexicon(NamedTuple):
+class FormTable(NamedTuple):
     forms: list[str]  # in the order that WordModel expects
     counts: np.ndarray  # [forms, tags], smoothed
     vectors: np.ndarray | None  # [forms, width], from a pretrained model
@@ -29,7 +29,7 @@ class Lexicon(NamedTuple):
 
 def lexicon_from_uses(
     uses: Counter[tuple[str, Label]], tags: Sequence[Label], size: int, width: int, source: str
-) -> Lexicon:
+) -> FormTable:
     """`uses` counts (word, tag). `source` names a pretrained language model, or is empty."""
     spellings: Counter[str] = Counter()
     for (word, _), count in uses.items():
@@ -61,7 +61,7 @@ def lexicon_from_uses(
     in_blocks = _blocks(np.arange(singles, len(forms)), np.hstack(features))
     order = np.append(np.arange(singles), in_blocks)
     ordered = None if vectors is None else vectors[order]
-    return Lexicon([forms[row] for row in order], counts[order], ordered)
+    return FormTable([forms[row] for row in order], counts[order], ordered)
 
 
 def _shares(counts: np.ndarray) -> np.ndarray:
@@ -107,7 +107,7 @@ def _word_vectors(words: Iterable[str], source: str, width: int) -> np.ndarray:
     ]
     lengths = np.array([len(each) for each in pieces])
     states = torch.zeros(len(pieces), model.config.hidden_size)
-    for batch in batches_by_length(lengths, 2000):
+    for batch in batches_by_words(lengths, 2000):
         rows = [torch.tensor(pieces[index]) for index in batch]
         with low_precision(states.device):
             output = model(torch.nn.utils.rnn.pad_sequence(rows, batch_first=True))[0]

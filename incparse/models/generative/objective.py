@@ -19,7 +19,7 @@ from incparse.models.generative.derivations import (
 )
 from incparse.models.generative.lexicon import lexicon_from_uses
 from incparse.models.generative.network import SETTINGS, GenerativeNetwork
-from incparse.models.objective import Objective, Scores, batches_by_length
+from incparse.models.objective import Objective, Scores, batches_by_words
 from incparse.models.settings import Settings
 from incparse.models.trainers import TrainingData
 from incparse.trees.tree import Tree
@@ -118,7 +118,7 @@ class GenerativeObjective(Objective):
         ]
 
     def batches(self, random: np.random.Generator) -> list[np.ndarray]:
-        return batches_by_length(self._lengths, self._batch_words, random)
+        return batches_by_words(self._lengths, self._batch_words, random)
 
     def loss(self, batch: np.ndarray) -> Tensor:
         scores = score_derivations(self.network, [self.train[index] for index in batch])
@@ -130,7 +130,7 @@ class GenerativeObjective(Objective):
     def validate(self) -> Scores:
         """The mean cost of a step on dev, in bits, and its three parts."""
         self.network.words.measure_speller()
-        batches = batches_by_length(_lengths(self.dev), self._batch_words) if self.dev else []
+        batches = batches_by_words(_lengths(self.dev), self._batch_words) if self.dev else []
         totals = torch.zeros(3)
         for batch in batches:
             scores = torch.stack(score_derivations(self.network, [self.dev[at] for at in batch]))

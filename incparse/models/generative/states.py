@@ -32,7 +32,7 @@ class Text(NamedTuple):
     path_vectors: Tensor
 
 
-class Nodes(NamedTuple):
+class NodeStates(NamedTuple):
     """What is kept of each open node, to extend its trees."""
 
     label: np.ndarray
@@ -48,7 +48,7 @@ class GenerativeStates:
     network: GenerativeNetwork
     text: Text
     trees: Trees
-    nodes: Nodes
+    nodes: NodeStates
     foot: np.ndarray  # each tree's last tag
     position: int
 
@@ -136,7 +136,7 @@ class GenerativeStates:
                 joined(trees.predict_keys, predict_keys),
                 joined(trees.attach_keys, attach_keys),
             ),
-            Nodes(
+            NodeStates(
                 np.append(nodes.label[old], new.label),
                 np.append(nodes.finished[old], new.finished),
                 joined(nodes.tally, torch.nn.functional.pad(tally, below_hosts)),
@@ -180,4 +180,6 @@ def lone_roots(
     new = OpenNodes(label, label, none + NONE, none, row, row)
     state, *keys = network.opener(new, tally, text.prefixes, above, [])
     trees = Trees(np.arange(len(label))[:, None], row, row, *keys)
-    return GenerativeStates(network, text, trees, Nodes(label, none, tally, state), label, position)
+    return GenerativeStates(
+        network, text, trees, NodeStates(label, none, tally, state), label, position
+    )

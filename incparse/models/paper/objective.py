@@ -13,9 +13,9 @@ from incparse.grammar.ragged import log_softmax_in_runs, run_starts
 from incparse.grammar.steps import Grammar, steps_from_tree
 from incparse.grammar.universe import NONE, site_of, universe_from_trees
 from incparse.models.layers import rows_of
-from incparse.models.objective import Objective, Scores, batches_by_length
+from incparse.models.objective import Objective, Scores, batches_by_words
 from incparse.models.paper.network import SETTINGS, PaperNetwork
-from incparse.models.paper.recursive import Nodes, Spines, nodes_from_tree
+from incparse.models.paper.recursive import FlatTrees, Spines, nodes_from_tree
 from incparse.models.paper.tagger import UNKNOWN, tagger_vocabulary
 from incparse.models.settings import SettingRules, Settings
 from incparse.models.trainers import NetworkTrainer
@@ -30,13 +30,13 @@ _HIDDEN_WORDS = 0.05  # the share of words that it must tag by spelling and cont
 class EncodedTree(NamedTuple):
     """A training tree as arrays. After each of its words, the network must choose the next step."""
 
-    nodes: Nodes
+    nodes: FlatTrees
     spelling: np.ndarray  # [2, words, codes]: for the tagger, as written and in lower case
     phrases: np.ndarray  # [words]: how many are on the frontier after the word
     next_steps: np.ndarray  # [words, 3]: depth, path (NONE outside the universe) and foot
 
 
-class Candidates(NamedTuple):
+class ForestCandidates(NamedTuple):
     """The candidates of a batch of forests, forest by forest."""
 
     spines: Spines
@@ -122,7 +122,7 @@ class PaperObjective(Objective):
         real = np.flatnonzero(np.arange(lengths.max()) < lengths[:, None])
         return rows_of(self.network.tagger(sentences).flatten(end_dim=1), real)
 
-    def _scores(self, candidates: Candidates, wanted: np.ndarray | slice) -> Tensor:
+    def _scores(self, candidates: ForestCandidates, wanted: np.ndarray | slice) -> Tensor:
         recursive, path = self.network.recursive, candidates.path[wanted]
         used = np.bincount(path, minlength=len(self._universe.paths)) > 0
         paths = recursive.read_paths(self._universe.shapes.take(used))
@@ -131,7 +131,7 @@ class PaperObjective(Objective):
             candidates.spines, paths, candidates.tree[wanted], candidates.depth[wanted], path
         )
 
-    def _candidates(self, batch: list[EncodedTree]) -> Candidates:
+    def _candidates(self, batch: list[EncodedTree]) -> ForestCandidates:
         spines, sites = self._incremental_trees(batch)
         depth, path, foot = np.concatenate([tree.next_steps for tree in batch]).T
         trees = np.flatnonzero(path != NONE)
@@ -139,7 +139,7 @@ class PaperObjective(Objective):
         anchor, paths = forests.candidates(np.arange(len(forests.depth)))
         tree, depths = forests.tree[forests.forest][anchor], forests.depth[anchor]
         right = (paths == path[tree]) & (depths == depth[tree])
-        return Candidates(spines, tree, depths, paths, right)
+        return ForestCandidates(spines, tree, depths, paths, right)
 
     def _incremental_trees(self, batch: list[EncodedTree]) -> tuple[Spines, np.ndarray]:
         """The tree after each word, and its frontier's sites: the word's nearest ancestors."""
@@ -185,18 +185,18 @@ def _batches(
     trees: list[EncodedTree], random: np.random.Generator | None = None
 ) -> list[list[EncodedTree]]:
     lengths = np.array([len(tree.phrases) for tree in trees], int)
-    batches = batches_by_length(lengths, _BATCH_WORDS, random)
+    batches = batches_by_words(lengths, _BATCH_WORDS, random)
     return [[trees[index] for index in batch] for batch in batches if len(batch)]
 
 
-def _joined(trees: list[Nodes]) -> Nodes:
-    nodes = Nodes(*map(np.concatenate, zip(*trees, strict=True)))
+def _joined(trees: list[FlatTrees]) -> FlatTrees:
+    nodes = FlatTrees(*map(np.concatenate, zip(*trees, strict=True)))
     roots = nodes.parent == NONE
     own_root = np.flatnonzero(roots)[np.cumsum(roots) - 1]
     return nodes._replace(parent=np.where(roots, NONE, nodes.parent + own_root))
 
 
-def _leaves(nodes: Nodes) -> np.ndarray:
+def _leaves(nodes: FlatTrees) -> np.ndarray:
     return np.flatnonzero(np.append(nodes.depth[1:], 0) <= nodes.depth)
 
 

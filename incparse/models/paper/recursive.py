@@ -21,7 +21,7 @@ from incparse.trees.tree import Tree
 _CANDIDATES_AT_ONCE = 16_384  # so that their states stay in the processor's cache
 
 
-class Nodes(NamedTuple):
+class FlatTrees(NamedTuple):
     """Whole trees as arrays, parents first and left to right."""
 
     label: np.ndarray
@@ -45,7 +45,7 @@ class Paths(NamedTuple):
     descent: Tensor  # [paths, components]: the state of the new child; zero for an end step
 
 
-def nodes_from_tree(tree: Tree, universe: Universe) -> Nodes:
+def nodes_from_tree(tree: Tree, universe: Universe) -> FlatTrees:
     found: list[tuple[int, int, int, int]] = []
     waiting = [(tree, NONE, 0, 0)]
     while waiting:
@@ -53,7 +53,7 @@ def nodes_from_tree(tree: Tree, universe: Universe) -> Nodes:
         places = reversed(range(len(node.children)))
         waiting += [(node.children[place], len(found), place, depth + 1) for place in places]
         found.append((universe.label_id(node.label), parent, slot, depth))
-    return Nodes(*np.array(found).T)
+    return FlatTrees(*np.array(found).T)
 
 
 def _tanh(inputs: Tensor) -> Tensor:
@@ -83,7 +83,7 @@ class RecursiveNetwork(nn.Module):
         weights = rows_of(self.child_weights, np.minimum(slots, self.last_block))
         return (inputs.tanh()[:, :, None] * weights).sum(dim=1)
 
-    def read_trees(self, nodes: Nodes) -> tuple[Tensor, Tensor]:
+    def read_trees(self, nodes: FlatTrees) -> tuple[Tensor, Tensor]:
         """Each node's input, and the part of its parent's input that comes before its own term."""
         inputs = labels = rows_of(self.label_weights, nodes.label)
         order = np.argsort(nodes.depth, kind="stable")  # siblings stay side by side

@@ -14,7 +14,7 @@ from incparse.models.pcfg.coarse import CoarseGrammar
 from incparse.models.pcfg.compiled import compiled, integer
 from incparse.models.pcfg.inside_outside import Outside, cell_of
 from incparse.models.pcfg.kbest import NONE, Hypergraph
-from incparse.models.pcfg.smoothing import Table, choice_probability, hash_with
+from incparse.models.pcfg.smoothing import HashTable, choice_probability, hash_with
 
 LONGEST_CHAIN = 3  # of phrases with one child each
 _LEAST_SHARE = 0.1  # of a cell whose own probability is just above the threshold
@@ -57,13 +57,13 @@ class _Chart(NamedTuple):
     lookup: np.ndarray  # nodes by key; those of earlier cells count as empty places
     words: np.ndarray  # [word]: its number as an outcome, and as a condition
     threshold: float
-    table: Table
+    table: HashTable
     grammar: CoarseGrammar
     outside: Outside
 
 
 def fine_chart(
-    table: Table,
+    table: HashTable,
     grammar: CoarseGrammar,
     outside: Outside,
     tag_scores: np.ndarray,

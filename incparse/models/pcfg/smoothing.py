@@ -79,7 +79,7 @@ class Tally(NamedTuple):
 Tallies = Mapping[str, Tally]
 
 
-class Table(NamedTuple):
+class HashTable(NamedTuple):
     """The count of every context, and of every outcome in it, under a 64-bit hash."""
 
     slots: np.ndarray
@@ -116,7 +116,7 @@ def _distinct(name: str, choices: np.ndarray, counts: np.ndarray) -> Tally:
     return Tally(distinct, np.add.reduceat(counts[order], starts))
 
 
-def table_from_tallies(tallies: Tallies, first_tag: int) -> Table:
+def table_from_tallies(tallies: Tallies, first_tag: int) -> HashTable:
     levels = max(len(each.contexts) for each in DISTRIBUTIONS.values())
     contexts = np.zeros((len(DISTRIBUTIONS), levels), np.int64)
     backoff_weights = np.zeros(contexts.shape)
@@ -126,7 +126,7 @@ def table_from_tallies(tallies: Tallies, first_tag: int) -> Table:
             contexts[number, level] = sum(1 << Choice._fields.index(n) for n in names.split())
     size = 1 << (4 * sum(len(tally.counts) for tally in tallies.values())).bit_length()
     while True:
-        table = Table(np.zeros(size, _SLOT), contexts, backoff_weights, first_tag)
+        table = HashTable(np.zeros(size, _SLOT), contexts, backoff_weights, first_tag)
         room = size * 3 // 4
         for number, (name, distribution) in enumerate(DISTRIBUTIONS.items()):
             outcome = Choice._fields.index(distribution.outcome)
@@ -138,7 +138,7 @@ def table_from_tallies(tallies: Tallies, first_tag: int) -> Table:
 
 
 @compiled
-def choice_probability(table: Table, choice: Choice) -> float:
+def choice_probability(table: HashTable, choice: Choice) -> float:
     """p(child) p(its head's tag) p(its head word), divided by p(word | tag).
 
     The lexicon supplies p(word | tag) instead, because it also uses capitals and endings.
@@ -157,7 +157,7 @@ def choice_probability(table: Table, choice: Choice) -> float:
 
 
 @compiled
-def sum_of_logs(table: Table, choices: np.ndarray) -> float:
+def sum_of_logs(table: HashTable, choices: np.ndarray) -> float:
     """The total log probability of choices, which are given as rows of int64."""
     total = 0.0
     for row in choices:
@@ -178,7 +178,13 @@ def hash_with(key: int, value: int) -> int:
 
 @compiled
 def _estimate(
-    table: Table, number: int, choice: Choice, outcome: int, estimate: float, first: int, end: int
+    table: HashTable,
+    number: int,
+    choice: Choice,
+    outcome: int,
+    estimate: float,
+    first: int,
+    end: int,
 ) -> float:
     for level in range(first, end):
         if table.contexts[number, level]:
@@ -193,7 +199,7 @@ def _estimate(
 
 @compiled
 def _count(
-    table: Table, number: int, outcome: int, choices: np.ndarray, counts: np.ndarray, room: int
+    table: HashTable, number: int, outcome: int, choices: np.ndarray, counts: np.ndarray, room: int
 ) -> int:
     """Add the counts to the table. Return the free slots left: 0 or less if it was too small."""
     for level in range(table.contexts.shape[1]):
@@ -215,7 +221,7 @@ def _count(
 
 
 @compiled
-def _context_key(table: Table, number: int, level: int, choice: Choice) -> int:
+def _context_key(table: HashTable, number: int, level: int, choice: Choice) -> int:
     key, fields = hash_with(number << 32, level), table.contexts[number, level]
     for field in range(_FIELDS):
         if fields >> field & 1:

@@ -9,7 +9,7 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from incparse.models.encoders.pretrained import check_layers
-from incparse.models.objective import Objective, Scores, batches_by_length
+from incparse.models.objective import Objective, Scores, batches_by_words
 from incparse.models.settings import SettingRules, Settings
 from incparse.models.spans.network import NO_PHRASE, SETTINGS, Teacher, span_order
 from incparse.models.trainers import NetworkTrainer
@@ -46,7 +46,7 @@ class TeacherObjective(Objective):
         ]
 
     def batches(self, random: np.random.Generator) -> list[np.ndarray]:
-        return batches_by_length(self._lengths, _BATCH_WORDS, random)
+        return batches_by_words(self._lengths, _BATCH_WORDS, random)
 
     def loss(self, batch: np.ndarray) -> Tensor:
         trees = [self._train[index] for index in batch]
