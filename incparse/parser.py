@@ -165,12 +165,12 @@ class Parser(BaseParser):
         if self.reranker is None:
             return self.first_stage(sentences, beam, count, constraints)
         ranked, fixed = [], constraints or {}
+        self._check_constraints(sentences, fixed)
         width, size = self.beam_used(beam), max(count, CANDIDATES)
-        for part in chunks(
-            enumerate(sentences), lambda item: len(item[1].tokens), _RERANKED_TOKENS
-        ):
-            given = {at: fixed[index] for at, (index, _) in enumerate(part) if index in fixed}
-            lists = self.first_stage([sentence for _, sentence in part], width, size, given)
+        lengths = [len(sentence.tokens) for sentence in sentences]
+        for part in chunks(range(len(sentences)), lengths.__getitem__, _RERANKED_TOKENS):
+            given = {at: fixed[index] for at, index in enumerate(part) if index in fixed}
+            lists = self.first_stage([sentences[index] for index in part], width, size, given)
             ranked += [self.reranker.rerank(parses)[:count] for parses in lists]
         return ranked
 

@@ -56,6 +56,11 @@ def test_given_tags_are_kept_and_given_phrases_refused(reranking):
         reranking.k_best([sentence], constraints={0: incparse.Constraint(phrases=[(0, 2)])})
 
 
+def test_a_constraint_for_a_sentence_that_is_not_there_is_refused(reranking):
+    with pytest.raises(incparse.InputError, match="sentence 1, but no such sentence"):
+        reranking.k_best([sentence_from_text("Dogs bark")], constraints={1: given_tags(["NNS"])})
+
+
 def test_a_worker_gets_the_reranker_too(reranking, pcfg):
     copy = pickle.loads(pickle.dumps(reranking))
     assert copy.name == "pcfg+rerank" and copy.card["hash"] == reranking.card["hash"]
