@@ -15,7 +15,7 @@ import incparse
 from incparse.jobs.workers import limit_threads
 from incparse.measures.columns import MEASURES
 from incparse.measures.request import SENSITIVE_BITS
-from incparse.text.spacing import sentence_from_words
+from incparse.text.tokenized import respaced
 from incparse.trees.treebank import read_treebank
 
 BEAMS = [5, 10, 20, 30, 50, 100]
@@ -33,7 +33,7 @@ def main(treebank: str, model: str = "default", count: str = "150") -> None:
     limit_threads()
     parser, trees = incparse.load(model), read_treebank([Path(treebank)]).trees
     chosen = trees[:: max(1, len(trees) // int(count))][: int(count)]
-    sentences = [sentence_from_words(tree.words())[0] for tree in chosen]
+    sentences = [respaced(tree.words()).text for tree in chosen]
     settled = parser.measure(sentences, WIDEST, next_word_entropy=True)
     frames = [parser.measure(sentences, beam, next_word_entropy=True) for beam in BEAMS]
     print(f"{model} {parser.card['hash']}: {len(settled):,} words, against beam {WIDEST}\n")

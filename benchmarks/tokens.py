@@ -3,7 +3,7 @@
     python benchmarks/tokens.py TREEBANK...
 
 Treebanks do not keep their raw text, so each tree's words are typed out again by
-`sentence_from_words`. The figures therefore show wrong cuts, but not the surprises of real typing.
+`respaced`. The figures therefore show wrong cuts, but not the surprises of real typing.
 """
 
 import sys
@@ -12,7 +12,7 @@ from itertools import accumulate
 from pathlib import Path
 
 from incparse.text.sentences import split
-from incparse.text.spacing import sentence_from_words
+from incparse.text.tokenized import respaced
 from incparse.text.tokens import tokenize
 from incparse.trees.treebank import read_treebank
 
@@ -22,15 +22,13 @@ def ends(sentences: list[str]) -> set[int]:
 
 
 def report(path: Path) -> None:
-    typed = [sentence_from_words(tree.words()) for tree in read_treebank([path]).trees]
-    missed = Counter(
-        token.text for sentence, gold in typed for token in set(gold) - set(tokenize(sentence))
-    )
-    words = sum(len(gold) for _, gold in typed)
+    typed = [respaced(tree.words()) for tree in read_treebank([path]).trees]
+    missed = Counter(token.text for it in typed for token in {*it.tokens} - {*tokenize(it.text)})
+    words = sum(len(it.tokens) for it in typed)
     print(f"{path}: {1 - missed.total() / words:.2%} of {words:,} words come back as one token")
     print("  most often missed:", " ".join(word for word, _ in missed.most_common(25)))
 
-    closed = [sentence for sentence, _ in typed if sentence.rstrip("\"'”’)").endswith(tuple(".?!"))]
+    closed = [it.text for it in typed if it.text.rstrip("\"'”’)").endswith(tuple(".?!"))]
     gold_ends, found_ends = ends(closed), ends(split(" ".join(closed)))
     right = len(gold_ends & found_ends)
     print(

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from incparse.text.spacing import sentence_from_words
+from incparse.text.tokenized import respaced
 from incparse.trees.manifest import manifest
 from incparse.trees.tree import Tree
 from recipes.data import Data
@@ -47,7 +47,7 @@ def disfluent_offsets(tree: Tree) -> tuple[str, list[tuple[int, int]]]:
         if label in ("INTJ", "PRN") and phrase in FILLERS:
             deleted.update(range(start, end))
     deleted |= {place for place, word in enumerate(words) if word.lower() in ("uh", "um")}
-    text, tokens = sentence_from_words(words)
+    text, tokens, _ = respaced(words)
     return text, [(tokens[place].start, tokens[place].end) for place in deleted]
 
 
@@ -58,4 +58,4 @@ def _under(tree: Tree, *labels: str) -> set[int]:
 
 def _text(tree: Tree, places: set[int], keep: bool = False) -> str:
     words = [word for place, word in enumerate(tree.words()) if (place in places) == keep]
-    return sentence_from_words(words)[0]
+    return respaced(words).text

@@ -1,10 +1,9 @@
 """From a treebank's words back to text as someone might have typed it."""
 
-from collections.abc import Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from incparse.text.tokens import FUSED, Token, plain_form
+from incparse.text.tokens import FUSED, plain_form
 from incparse.trees.tree import unescape
 
 _CLITICS = frozenset(["n't", "'s", "'re", "'ve", "'ll", "'d", "'m"])
@@ -36,19 +35,6 @@ class Spacing(NamedTuple):
             joined = clings or _leans_left(plain, previous)
             clings = plain[-1:] in _OPENING
         return Spacing(plain, clings, open_quotes), " " * (not joined) + _typed(word)
-
-
-def sentence_from_words(words: Sequence[str]) -> tuple[str, list[Token]]:
-    """The sentence, and one token for each word."""
-    parts: list[str] = []
-    tokens: list[Token] = []
-    spacing, end = Spacing(), 0
-    for word in words:
-        spacing, part = spacing.after(word)
-        parts.append(part)
-        text, end = _typed(word), end + len(part)
-        tokens.append(Token(text, end - len(text), end))
-    return "".join(parts), tokens
 
 
 def _typed(word: str) -> str:

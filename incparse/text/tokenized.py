@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from incparse.errors import InputError
-from incparse.text.spacing import sentence_from_words
+from incparse.text.spacing import Spacing
 from incparse.text.tokens import Token, check_length, split_at_spaces, tokenize
 
 
@@ -44,5 +44,10 @@ def sentence_from_tokens(words: Sequence[str]) -> Sentence:
 
 def respaced(words: Sequence[str]) -> Sentence:
     """Tokens as someone might have typed them, for a model that reads typed text."""
-    text, tokens = sentence_from_words(words)
+    text, tokens, spacing = "", [], Spacing()
+    for word in words:
+        spacing, typed = spacing.after(word)
+        text += typed
+        token = typed.removeprefix(" ")
+        tokens.append(Token(token, len(text) - len(token), len(text)))
     return Sentence(text, tuple(tokens))

@@ -12,7 +12,7 @@ from incparse.applications.boundaries import MARGIN, lattices, transcript_model
 from incparse.applications.channels.marks import is_spoken
 from incparse.applications.lattice import Weights
 from incparse.batching import chunks
-from incparse.text.spacing import sentence_from_words
+from incparse.text.tokenized import respaced
 from incparse.trees.tree import Tree
 from incparse.trees.treebank import Entry
 from recipes.applications.commas import offsets
@@ -50,7 +50,7 @@ def _trial(name: str, entries: Sequence[Entry], length: int) -> Trial:
 def _transcript(tree: Tree) -> str:
     """The stops inside abbreviations and numbers are removed too."""
     words = [word.lower().replace(".", "").replace("?", "") for word in tree.words()]
-    return sentence_from_words([word for word in words if is_spoken(word)])[0]
+    return respaced([word for word in words if is_spoken(word)]).text
 
 
 def _tally(_: str, sentences: list[str], output: str) -> tuple[int, int]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from incparse.applications.commas import lattices
 from incparse.applications.lattice import Weights
-from incparse.text.spacing import sentence_from_words
+from incparse.text.tokenized import respaced
 from incparse.trees.treebank import Entry
 from recipes.applications.systems import System
 from recipes.applications.trials import Measurement, Trial, f1, run_trial
@@ -36,8 +36,8 @@ def offsets(text: str, mark: str) -> set[int]:
 
 def _trial(name: str, entries: Sequence[Entry]) -> Trial:
     sentences = [entry.tree.words() for entry in entries]
-    originals = [sentence_from_words(words)[0] for words in sentences]
-    inputs = [sentence_from_words([it for it in words if it != ","])[0] for words in sentences]
+    originals = [respaced(words).text for words in sentences]
+    inputs = [respaced([it for it in words if it != ","]).text for words in sentences]
     return Trial("commas", name, inputs, originals, _tally, [f1("comma F1")])
 
 

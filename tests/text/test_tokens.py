@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from incparse.errors import InputError
-from incparse.text.spacing import sentence_from_words
+from incparse.text.tokenized import respaced
 from incparse.text.tokens import check_length, plain_form, split_at_spaces, tokenize
 
 quick = settings(max_examples=200, derandomize=True, deadline=None)
@@ -102,19 +102,19 @@ def test_a_long_sentence_is_refused_with_the_limit_named(sentence, limit):
 )
 def test_tokens_are_typed_back_as_they_were(typed):
     tokens = tokenize(typed)
-    assert sentence_from_words([token.text for token in tokens]) == (typed, tokens)
+    assert respaced([token.text for token in tokens])[:2] == (typed, tuple(tokens))
 
 
 def test_treebank_spellings_are_typed_as_people_type_them():
     words = ["``", "Go", "-LRB-", "now", "-RRB-", ".", "''"]
-    assert sentence_from_words(words)[0] == '"Go (now)."'
+    assert respaced(words).text == '"Go (now)."'
 
 
 @quick
 @given(texts)
 def test_later_words_never_change_earlier_spacing(text):
     words = [token.text for token in tokenize(text)]
-    sentence, tokens = sentence_from_words(words)
+    sentence, tokens, _ = respaced(words)
     assert all(sentence[token.start : token.end] == token.text for token in tokens)
     for count in range(len(words)):
-        assert sentence_from_words(words[:count])[1] == tokens[:count]
+        assert respaced(words[:count]).tokens == tokens[:count]
