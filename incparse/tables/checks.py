@@ -11,7 +11,10 @@ _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _ADDRESS = re.compile(r"(?i)(?:https?://|www\.)\S+|(?<![\w.+-])[\w.+-]+@[\w-]+\.\w+")
 _DOUBTS = {
     "looks like several cells of a table": re.compile(
-        r"""\t | \w;\w | [^\W\d],\w | \w,[^\W\d] | "\ (?:\d+\ )?"\w | (?:(?<!\S)\d+\ ){3}""",
+        r"""
+          \t | \w;\w | [^\W\d],\w | \w,[^\W\d] | (?:(?<!\S)\d+\ ){3}
+        | (?<!,)"\ (?:\d+\ )?"\w                        # quoted cells, but not a list of titles
+        """,
         re.VERBOSE,
     ),
     "looks like the mark of an empty cell": re.compile(r"(?<!\S)(?:NA|NaN|NULL|#N/A)(?!\S)"),

@@ -281,6 +281,7 @@ def test_unnamed_columns_that_make_one_sentence_are_asked_about():
         "The dog ran.\\nIt fell.",
         "The dog@1 ran.",
         "a;b;The dog ran.",
+        '"amb" "The dog ran."',
         "2\tThe dog ran.",
         "12a. The dog ran.",
         "The cafÃ© shut.",
@@ -290,6 +291,11 @@ def test_unnamed_columns_that_make_one_sentence_are_asked_about():
 def test_what_no_reader_saw_is_doubted(typed):
     *plain, marked = read("It cost $5, or 10% (a lot), at 9:30.\n" * 20 + typed, "a.txt")
     assert (plain[0].doubt, bool(marked.doubt)) == ("", True)
+
+
+def test_a_list_of_quoted_titles_is_not_taken_for_cells():
+    (stimulus,) = read('She read "Emma," "Persuasion," and "Ivanhoe."', "a.txt")
+    assert stimulus.doubt == ""
 
 
 def test_invisible_characters_are_no_part_of_a_word():
