@@ -5,7 +5,13 @@ from urllib.parse import urlencode
 import streamlit as st
 
 from incparse.figures.script import Detail
-from incparse.ui.lessons.views import choose_example, choose_lesson, show_findings, show_grammars
+from incparse.ui.lessons.views import (
+    choose_example,
+    choose_lesson,
+    show_choice,
+    show_findings,
+    show_grammars,
+)
 from incparse.ui.page import open_page, shown_errors
 from incparse.ui.widgets.links import settings_from_url
 from incparse.ui.widgets.models import choose_beam, choose_model
@@ -52,11 +58,12 @@ with shown_errors():
         if lesson.questions:
             st.subheader("Questions", anchor=False)
             st.markdown("\n".join(f"1. {question}" for question in lesson.questions))
+    show_choice(example, pane)
     if example.intended and "grammars" in lesson.show:
         show_grammars(example.intended)
 
 st.caption(
     "The statements about the parser are computed from the model and beam above. MA and LC mark "
-    "the picks of Minimal Attachment and Late Closure. "
-    "The shipped intended trees are model-labelled."
+    "the picks of Minimal Attachment and Late Closure, where a word has more than one "
+    "grammatical attachment. The shipped intended trees are model-labelled."
 )

@@ -94,7 +94,7 @@ def compare_principles(scorer: Scorer, example: Example, trail: Trail) -> Iterat
         tags = " or ".join(dict.fromkeys([steps[choice].path.foot, *example.other_tags]))
         yield (
             f"Minimal Attachment and Late Closure have nothing to decide. For the tag {tags}, "
-            f"their grammar allows only this: {minimal}."
+            f"their textbook grammar allows only this: {minimal}."
         )
     elif [each.cost for each in found.attachments].count(found.minimal_attachment.cost) > 1:
         yield f"Minimal Attachment has a tie, which Late Closure breaks: {minimal}."

@@ -104,6 +104,9 @@ def read_lesson(file: Path) -> Lesson:
         raise InputError(f"{file.name}: {error.strerror}") from error
     try:
         return _lesson(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        advice = 'Write each field as name = "text", with straight quotes and plain spaces.'
+        raise InputError(f"{file.name}: {error}. {advice}") from error
     except (ValueError, RecursionError) as error:
         raise InputError(f"{file.name}: {error}") from error
 

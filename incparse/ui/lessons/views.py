@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import streamlit as st
 
 from incparse.classroom.lessons import Example, Lesson, read_lessons
+from incparse.figures.captions import describe_word
 from incparse.figures.figure import derivation_figure
 from incparse.grammar.steps import Grammar
 from incparse.trees.tree import Tree
 from incparse.ui.page import ensure_choice, forget, plain
 from incparse.ui.serving.turns import turn
-from incparse.ui.widgets.figures import show_figure
+from incparse.ui.widgets.figures import show_figure, show_tree
 from incparse.ui.widgets.models import load_parser
 from incparse.ui.widgets.player import Pane
 
@@ -62,7 +63,29 @@ def show_findings(lesson: Lesson, example: Example, pane: Pane) -> None:
             st.success(text, icon=":material/check:")
         else:
             st.warning(text, icon=":material/close:")
-    st.markdown("\n".join(f"- {plain(line)}" for line in _findings(lesson, example, pane)))
+    _show_list(_findings(lesson, example, pane))
+
+
+def show_choice(example: Example, pane: Pane) -> None:
+    """The player may show another tree, so the one that these statements are about is drawn."""
+    from incparse.classroom.findings import compare_principles
+
+    if not example.choice or not (trail := pane.trail):
+        return
+    with turn():
+        lines = list(compare_principles(load_parser(pane.model).scorer, example, trail))
+    word = describe_word(example.sentence.words, example.choice)
+    st.subheader(plain(f"The choice at {word}"), anchor=False)
+    left, right = st.columns(2, gap="large")
+    with left:
+        _show_list(lines)
+    with right:
+        st.caption(plain(f"These choices all start from the intended tree (★) before {word}:"))
+        show_tree(trail.standings[example.choice - 1].root)
+
+
+def _show_list(lines: Iterable[str]) -> None:
+    st.markdown("\n".join(f"- {plain(line)}" for line in lines))
 
 
 def _findings(lesson: Lesson, example: Example, pane: Pane) -> Iterator[str]:
@@ -70,11 +93,7 @@ def _findings(lesson: Lesson, example: Example, pane: Pane) -> Iterator[str]:
 
     timeline, control = pane.timeline, lesson.examples.get(example.control)
     if trail := pane.trail:
-        scorer, thresholds = load_parser(pane.model).scorer, pane.thresholds
-        with turn():
-            lines = [*findings.compare_principles(scorer, example, trail)]
-            lines += findings.describe_history(timeline, trail, thresholds)
-        yield from lines
+        yield from findings.describe_history(timeline, trail, pane.thresholds)
     if control and example.critical is not None and control.critical is not None:
         other = pane._replace(sentence=control.sentence).timeline
         yield findings.compare_surprisal(timeline, example.critical, other, control.critical)
