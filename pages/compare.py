@@ -9,6 +9,7 @@ from incparse.ui.widgets.links import read_link, settings_from_url
 from incparse.ui.widgets.models import choose_beam, choose_model
 from incparse.ui.widgets.player import Pane, show_pair
 from incparse.ui.widgets.sentences import choose_word
+from incparse.ui.widgets.unread import unread
 
 FIELDS = {"compare": str, "first": str, "second": str, "model": str, "rival": str, "beam": int}
 LINKED = {"word": int, "first_at": int, "second_at": int}  # forgotten when a sentence is changed
@@ -45,7 +46,8 @@ with shown_errors():
     rows = [each.container(horizontal=True, wrap=False) for each in st.columns(len(keys))]
     for row, key in zip(rows, keys, strict=True):
         label = f"{key.capitalize()} sentence" if what == "sentences" else "Sentence"
-        text = row.text_input(label, key=key, on_change=forget_link, persist_state="session")
+        with row, unread(key):
+            text = st.text_input(label, key=key, on_change=forget_link, persist_state="session")
         sentences.append(text or "")
     first, second = sentence_from_text(sentences[0]), sentence_from_text(sentences[-1])
     url = {key: state[key] for key in FIELDS if key in state}
@@ -59,7 +61,7 @@ with shown_errors():
         for side, suggested in enumerate(shared_ending(first.words, second.words)):
             words = (first, second)[side].words
             linked = state.get(f"compare {keys[side]}_at", 0) - 1
-            with rows[side].container(width=140):
+            with rows[side], unread(f"alignment-{side}", width=160):
                 default = linked if 0 <= linked < len(words) else suggested
                 aligned[side] = choose_word(ALIGN[side], words, default, f"{side} {sentences}")
             if aligned[side] != default:

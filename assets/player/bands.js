@@ -12,7 +12,7 @@ class Bands extends Chart {
 
   marks() {
     const { moments, words } = this.script;
-    const columns = moments.map((moment) => this.stacked(moment.bands));
+    const columns = moments.slice(0, this.shown).map((moment) => this.stacked(moment.bands));
     const eventful = (position) => (moments[position].change ? 10 : 0);
     this.canvas.classList.toggle("dense", this.pitch < 34);
     this.half = Math.min(13, this.pitch / 4);
@@ -85,9 +85,10 @@ class Bands extends Chart {
 
   /** Mark the followed reading on its band, for as long as the beam has it. */
   stars(columns) {
-    return this.script.moments.map(({ followed }, position) => {
+    return columns.map((column, position) => {
+      const { followed } = this.script.moments[position];
       if (!followed.alive) return null;
-      const band = columns[position][followed.rank - 1] ?? columns[position].at(-1);
+      const band = column[followed.band] ?? column.at(-1);
       const x = Math.min(this.centre(position) + this.half + 7, this.width - 7);
       return svg("text", { class: "star", x, y: Math.max(7, band.top + band.height / 2) }, "★");
     });

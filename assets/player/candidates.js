@@ -46,7 +46,10 @@ function candidatesPanel(pane) {
       anchor.candidates.map((candidate) => candidateRow(pane, anchor.depth, ...candidate)),
     ),
   );
-  return [heading, groups, forestButton(pane)];
+  const taken = forest?.rank && !pane.trial;
+  const count = taken ? `This step is number ${forest.rank} of` : "Candidates in all:";
+  const rank = forest && html("p", {}, `${count} ${forest.size}.`);
+  return [heading, groups, html("div", { class: "forest" }, rank, forestButton(pane))];
 }
 
 const tagNote = (tag) =>
@@ -65,11 +68,8 @@ function candidateRow(pane, depth, code, probability) {
 
 function forestButton(pane) {
   const { forest } = pane;
-  if (forest?.whole) return null;
-  const size = forest ? `${forest.size} candidates` : "its candidates";
-  if (!pane.player.send)
-    return forest && html("p", {}, `The `, explained("forest"), ` has ${size}.`);
+  if (forest?.whole || !pane.player.send) return null;
   const onclick = () => pane.request("forest");
   const attributes = { class: "link", "data-id": "forest", "data-explain": "forest", onclick };
-  return html("button", attributes, `Show the whole forest: ${size}`);
+  return html("button", attributes, "Show the whole forest");
 }

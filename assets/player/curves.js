@@ -22,7 +22,7 @@ class Curves extends Chart {
   }
 
   marks() {
-    const values = this.panes.flatMap(({ script }) => script.moments.map((each) => each.surprisal));
+    const values = this.panes.flatMap((pane) => this.points(pane).map(({ bits }) => bits));
     const top = 10 * Math.ceil(Math.max(10, ...values) / 10);
     const floor = this.height - this.axes * AXIS_HEIGHT;
     const y = (bits) => floor - ((floor - 10) * bits) / top;
@@ -33,15 +33,19 @@ class Curves extends Chart {
     return [...grid, ...this.panes.map((pane, side) => this.curve(pane, side, y, floor))];
   }
 
-  curve({ script, offset }, side, y, floor) {
-    const points = script.words
+  points({ script, offset }) {
+    return script.words
       .map((word, index) => ({
         word,
         bits: script.moments[index].surprisal,
         column: offset + index,
       }))
-      .filter(({ bits }) => bits !== null)
+      .filter(({ bits, column }) => bits !== null && column < this.shown)
       .map((point) => ({ ...point, x: this.centre(point.column) }));
+  }
+
+  curve(pane, side, y, floor) {
+    const points = this.points(pane);
     const dot = ({ word, bits, x }) => {
       const size = Math.min(5, this.pitch / 2);
       const box = { x: x - size, y: y(bits) - size, width: 2 * size, height: 2 * size };
@@ -53,7 +57,7 @@ class Curves extends Chart {
       { class: `curve side-${side}` },
       svg("polyline", { points: points.map(({ x, bits }) => `${x},${y(bits)}`).join(" ") }),
       points.map(dot),
-      this.axis(script.words, offset, floor + (side + 0.65) * (AXIS_HEIGHT - 2)),
+      this.axis(pane.script.words, pane.offset, floor + (side + 0.65) * (AXIS_HEIGHT - 2)),
     );
   }
 }

@@ -20,9 +20,10 @@ const shortened = (word, most = 24) =>
   [...word].length > most ? `${[...word].slice(0, most - 1).join("")}…` : word;
 const quoted = (word) => `“${shortened(word)}”`;
 
+/** The same text as `percentage` in incparse/figures/captions.py gives. */
 function percent(probability) {
-  if (probability < 0.001) return "<0.1%";
-  if (probability > 0.995 && probability < 1) return ">99%";
+  if (probability < 0.001) return "under 0.1%";
+  if (probability >= 0.995 && probability < 1) return "over 99%";
   return `${(100 * probability).toFixed(probability < 0.0995 ? 1 : 0)}%`;
 }
 
@@ -44,6 +45,7 @@ function reveal(element, box) {
   const inner = element.getBoundingClientRect();
   const outer = box.getBoundingClientRect();
   box.scrollTop += Math.min(0, inner.top - outer.top) + Math.max(0, inner.bottom - outer.bottom);
+  box.scrollLeft += Math.min(0, inner.left - outer.left) + Math.max(0, inner.right - outer.right);
 }
 
 /** A row of a list: a button with a label, and a probability as a bar and a number. */
@@ -53,8 +55,8 @@ function row({ id, chosen, onclick, probability, kind = "" }, ...label) {
     { class: `row ${kind}`, "data-id": id, "aria-pressed": Boolean(chosen), onclick },
     html("span", { class: "label" }, ...label),
     probability !== undefined && [
-      html("span", { class: "bar" }, html("i", { style: `width:${100 * probability}%` })),
       html("span", { class: "number" }, percent(probability)),
+      html("span", { class: "bar" }, html("i", { style: `width:${100 * probability}%` })),
     ],
   );
 }

@@ -1,8 +1,14 @@
 // What the player and the game share: a root element, explanations, the legend and the keys.
 
 const LEGEND = ["frontier", "anchor", "path", "foot"];
-const TYPING = "input, textarea, select, [role=slider], [role=combobox], [role=listbox]";
-const ELSEWHERE = "[role=dialog], [role=menu], [role=tablist], [role=radiogroup], [role=grid]";
+// These always keep their keys: a box for typing, and an open list, menu or dialog.
+const BUSY = `textarea, input:not([type=radio], [type=checkbox], [type=range], [aria-expanded=false]),
+  [role=listbox], [role=menu], [role=dialog]`;
+// These keep their keys only for someone who has come to them with Tab.
+const CONTROLS = "input, select, [role=slider], [role=tablist], [role=radiogroup]";
+const TABLES = "[data-testid=stDataFrame]";
+const BUTTONS = "button, a, summary, [role=button]";
+const SENTENCE_BOX = "[class*=st-key-unread-] input[type=text]:not([role=combobox])";
 
 function glossaryEntry(key) {
   const [name, meaning, example] = GLOSSARY[key];
@@ -27,23 +33,54 @@ class Frame {
     });
     this.listening = new AbortController();
     const { signal } = this.listening;
-    document.addEventListener("keydown", (event) => this.press(event), { signal });
-    document.addEventListener("scroll", () => this.explain(null), { signal, capture: true });
+    const listen = (name, action) =>
+      document.addEventListener(name, action, { signal, capture: true });
+    listen("keydown", (event) => this.press(event));
+    listen("pointerdown", () => (this.tabbing = false));
+    listen("scroll", () => this.explain(null));
   }
 
   close() {
     this.listening.abort();
+    clearTimeout(this.addressTimer);
   }
 
+  focus() {
+    this.root.focus({ preventScroll: true });
+  }
+
+  /** On a phone, scroll the page's own controls away: the screen has room only for the step. */
+  fillPhone() {
+    if (matchMedia("(max-width: 820px)").matches) this.root.scrollIntoView();
+  }
+
+  /** Put these fields into the page's URL, with no rerun. Browsers refuse very many changes. */
+  writeAddress(fields) {
+    const write = () => history.replaceState(history.state, "", `?${new URLSearchParams(fields)}`);
+    clearTimeout(this.addressTimer);
+    this.addressTimer = setTimeout(() => this.root.isConnected && write(), 120);
+  }
+
+  /** A control that was clicked still has the focus, but the keys come here and not to it. */
   press(event) {
+    const { key } = event;
     const target = event.composedPath()[0];
-    const inside = this.root.contains(target);
-    if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
-    if (!this.root.checkVisibility() || target.closest?.(`${TYPING}, ${ELSEWHERE}`)) return;
-    if (event.key === " " && target.closest?.("button, a, summary")) return;
-    const action = this.keys(inside)[event.key.length > 1 ? event.key : event.key.toLowerCase()];
+    const within = (selector) => target.closest?.(selector);
+    if (key === "Tab") this.tabbing = true;
+    if (event.ctrlKey || event.metaKey || event.altKey || !this.root.checkVisibility()) return;
+    if (key === "Enter" && !event.isComposing && within(SENTENCE_BOX)) {
+      setTimeout(() => this.focus());
+    }
+    if (within(BUSY)) return;
+    if (this.tabbing && (within(`${CONTROLS}, ${TABLES}`) || (key === " " && within(BUTTONS)))) {
+      return;
+    }
+    const inside = this.root.contains(target) || within(CONTROLS);
+    const action = this.keys(inside)[key.length > 1 ? key : key.toLowerCase()];
     if (!action) return;
     event.preventDefault();
+    event.stopPropagation();
+    if (!this.tabbing) this.focus();
     this.explain(null);
     action();
   }

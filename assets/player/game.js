@@ -38,7 +38,7 @@ class Game extends Frame {
     refill(this.root, sentence.element, tools, this.message, board, this.tip);
     sentence.show(steps.length, true);
     this.show();
-    if (playing) this.root.focus({ preventScroll: true });
+    if (playing) this.focus();
   }
 
   keys() {

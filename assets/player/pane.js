@@ -13,6 +13,7 @@ class Pane {
     this.position = 0;
     this.place = this.leading;
     this.trial = null; // a candidate drawn in place of the step that was taken
+    this.missing = null; // a choice that was made in another beam, and that this one lacks
     this.opened = null; // the letter of the reading whose trees are listed
   }
 
@@ -49,13 +50,58 @@ class Pane {
       if (at > position) place = this.script.moments[at--].trees[place][0];
       else place = this.script.moments[++at].trees.findIndex((entry) => entry[0] === parent);
     }
-    Object.assign(this, { position, trial: null, opened: null, chosen: place >= 0 });
+    Object.assign(this, { position, trial: null, opened: null, missing: null, chosen: place >= 0 });
     this.place = place >= 0 ? place : this.leading;
   }
 
   choose(place) {
-    Object.assign(this, { place, trial: null, chosen: place !== this.leading });
-    this.show();
+    Object.assign(this, { place, trial: null, missing: null, chosen: place !== this.leading });
+    this.player.show();
+  }
+
+  get band() {
+    return this.moment.bands.find((band) => band.places.includes(this.place));
+  }
+
+  /** The chosen tree's name in the URL: "B" is the best tree of reading B, and "B2" its second. */
+  get name() {
+    if (!this.band) return "followed";
+    const index = this.band.places.indexOf(this.place);
+    return this.band.letter + (index || !this.band.letter ? index + 1 : "");
+  }
+
+  chooseNamed(name) {
+    const [, letter, number] = name.match(/^([A-Z]?)(\d*)$/) ?? [];
+    const { bands, followed } = this.moment;
+    const band = bands.find((each) => each.letter === letter);
+    const place = name === "followed" ? followed?.place : band?.places[(number || 1) - 1];
+    if (place !== undefined) this.choose(place);
+  }
+
+  /** The steps that built a tree of this word's beam, as one text. */
+  derivation(place) {
+    const steps = [];
+    for (let position = this.position; position >= 0; position--) {
+      const [parent, depth, code] = this.script.moments[position].trees[place];
+      steps.push(depth, code);
+      place = parent;
+    }
+    return steps.join("\n");
+  }
+
+  /** What the user chose, in a form that another beam can look for: any tree of the reading. */
+  get choice() {
+    if (!this.chosen) return this.missing;
+    const places = [this.place, ...(this.band?.letter ? this.band.places : [])];
+    return { followed: !this.band, derivations: places.map((place) => this.derivation(place)) };
+  }
+
+  chooseAgain(choice) {
+    const { trees, followed } = this.moment;
+    const held = trees.map((_, place) => this.derivation(place));
+    const found = choice.derivations.map((each) => held.indexOf(each)).find((at) => at >= 0);
+    const place = (choice.followed ? followed?.place : undefined) ?? found;
+    Object.assign(this, place === undefined ? { missing: choice } : { place, chosen: true });
   }
 
   jump(position, place) {
@@ -93,6 +139,7 @@ class Pane {
     const last = script.moments.at(-1).bands[0].places[0];
     refill(this.readings, readingsPanel(this));
     refill(this.candidates, this.side.isConnected && candidatesPanel(this));
+    reveal(this.candidates.querySelector("[aria-pressed=true]"), this.candidates);
     this.stage.show({
       root,
       finished,
@@ -101,7 +148,7 @@ class Pane {
       badges: anchorBadges(this.side.isConnected && !finished ? this.forest : null, before),
       highest: step[0],
       whole: player.settings.whole,
-      largest: treeAt(script, script.words.length, last),
+      largest: player.hiding ? root : treeAt(script, script.words.length, last),
     });
     refill(this.message, this.description(), this.notices());
     this.words.show(position, player.settings.hide);
@@ -113,7 +160,7 @@ class Pane {
     const { foot } = pathFrom(code);
     if (!foot) {
       const hint = this.player.fresh && " Press → or Play to watch it being built.";
-      const folds = html("span", { class: "if-folded" }, " Click a triangle to unfold it.");
+      const folds = html("span", { class: "if-folded" }, " Click a triangle to unfold it, or Whole tree.");
       return html("p", {}, html("b", {}, "The full parse."), hint, folds);
     }
     const word = html("b", {}, quoted(script.words[position]));
@@ -139,7 +186,9 @@ class Pane {
     const word = script.words[script.breakdown];
     const since = word ? `from ${quoted(word)} on` : "of the sentence as a whole";
     const { lost, verdict } = script.followed ?? {};
+    const missing = "this beam lacks the tree that you chose, so its best tree is shown.";
     return [
+      this.missing && notice("pruned", "✕ Pruned:", missing),
       broken && notice("breakdown", "! Breakdown:", `the parser has no good analysis ${since}.`),
       moment.fallback && notice("fallback", "Fallback step:", "no path of the grammar fitted."),
       moment.change && !broken && notice("change", "↺ Changed its mind:", `${moment.change}.`),

@@ -15,6 +15,8 @@ const SWITCHES = {
   help: ["Help", "?"],
   present: ["Present", "p"],
 };
+const LINKED_SWITCHES = ["hide", "whole", "present"];
+const READING_FIELDS = ["reading", "second_reading"]; // in the URL, one for each pane
 const KEYS =
   "← → word · ↑ ↓ reading · Home, End · Space play · H hide unread words · W whole tree · " +
   "P present · D dark or light · Tab, then Enter, for everything else";
@@ -27,7 +29,7 @@ class Player extends Frame {
   /**
    * `data` has `scripts` (one or two), `panes` (the options of each), `start` (the word to open
    * at) and perhaps `address` (the fields of the page's URL). If only the beam or the model has
-   * changed, the player stays at the same word.
+   * changed, the player stays at the same word and the same reading.
    */
   load(data) {
     const sentences = data.scripts.map((script) => script.words);
@@ -35,17 +37,29 @@ class Player extends Frame {
     const options = (side) => data.panes?.[side] ?? {};
     const first = !this.panes;
     const same = subject === this.subject;
+    const choices = same ? this.panes.map((pane) => pane.choice) : [];
     Object.assign(this, { data, subject });
     this.stop();
     this.panes = data.scripts.map((script, side) => new Pane(this, script, options(side)));
     this.last = Math.max(...this.panes.map((pane) => pane.offset + pane.script.words.length));
-    if (first && data.address) this.readAddress();
+    const view = first && data.address ? this.linkedView() : {};
+    for (const name of LINKED_SWITCHES) this.settings[name] ||= view[name] === "1";
     this.build();
-    const start = data.start ? data.start - 1 : this.settings.hide ? 0 : this.last;
+    const word = Number.parseInt(view.word) || data.start;
+    const start = word ? word - 1 : this.settings.hide ? 0 : this.last;
     this.go(same ? this.position : start, same ? this.fresh : start === this.last);
-    if (!first && !same && document.activeElement?.matches("input[type=text]")) {
-      this.root.focus({ preventScroll: true }); // so that the arrow keys work after Enter
-    }
+    this.panes.forEach((pane, side) => {
+      if (choices[side]) pane.chooseAgain(choices[side]);
+      else if (view[READING_FIELDS[side]]) pane.chooseNamed(view[READING_FIELDS[side]]);
+    });
+    if (this.panes.some((pane) => pane.choice)) this.show();
+    if (first && this.settings.whole) this.root.scrollIntoView();
+    if (first && document.activeElement?.matches(SENTENCE_BOX)) this.focus();
+  }
+
+  /** At the full parse every word has been read, so nothing is left to hide. */
+  get hiding() {
+    return this.settings.hide && this.position < this.last;
   }
 
   /** A whole forest, which the server sent on request. */
@@ -85,7 +99,7 @@ class Player extends Frame {
     this.stop();
     return html(
       "div",
-      { class: "transport" },
+      { class: "transport", onclick: () => this.fillPhone() },
       button("first", "First word", () => this.go(0)),
       button("back", "Previous word", () => this.go(this.position - 1)),
       this.playButton,
@@ -134,10 +148,11 @@ class Player extends Frame {
 
   show() {
     this.root.dataset.position = this.position;
-    this.chart.show(this.position, this.settings.hide);
+    this.chart.show(this.position, this.hiding);
     for (const pane of this.panes) pane.show();
-    clearTimeout(this.addressTimer);
-    if (this.data.address) this.addressTimer = setTimeout(() => this.writeAddress(), 120);
+    document.documentElement.dataset.unread = this.hiding ? "hidden" : "shown";
+    if (this.settings.help) refill(this.help, html("p", {}, KEYS), this.glossaryInUse());
+    if (this.data.address) this.saveView();
   }
 
   play() {
@@ -160,7 +175,7 @@ class Player extends Frame {
   close() {
     super.close();
     this.stop();
-    clearTimeout(this.addressTimer);
+    delete document.documentElement.dataset.unread;
   }
 
   toggle(name) {
@@ -168,6 +183,7 @@ class Player extends Frame {
     if (name === "whole") for (const pane of this.panes) pane.stage.pins.clear();
     this.applySettings();
     this.show();
+    if (name === "whole" && this.settings.whole) this.root.scrollIntoView();
   }
 
   swapColours() {
@@ -184,7 +200,6 @@ class Player extends Frame {
     }
     this.root.classList.toggle("whole", this.settings.whole);
     this.help.hidden = !help;
-    if (help) refill(this.help, html("p", {}, KEYS), this.glossaryInUse());
     const tool = (id, label, onclick, pressed) =>
       html("button", { "data-id": id, "aria-pressed": pressed, onclick }, label);
     const requests = present ? [] : Object.entries(this.data.requests ?? {});
@@ -200,8 +215,8 @@ class Player extends Frame {
 
   /** The glossary: every term, and every label that occurs in a tree of some beam. */
   glossaryInUse() {
-    const entries = this.panes.flatMap(({ script }) =>
-      script.moments.flatMap((each) => each.trees),
+    const entries = this.panes.flatMap(({ script, position }) =>
+      script.moments.slice(0, this.hiding ? position + 1 : Infinity).flatMap((each) => each.trees),
     );
     const labels = new Set(entries.flatMap((entry) => entry[2].split(/\s/)));
     const keys = Object.keys(GLOSSARY).filter((key) => /^[a-z]/.test(key) || labels.has(key));
@@ -212,14 +227,20 @@ class Player extends Frame {
     );
   }
 
-  readAddress() {
-    const fields = new URLSearchParams(location.search);
-    for (const name of ["hide", "present"]) this.settings[name] = fields.get(name) === "1";
+  /** The view that the URL asks for. The page bar gives a bare URL, which means the last view. */
+  linkedView() {
+    const text = location.search || sessionStorage.getItem(location.pathname);
+    const view = Object.fromEntries(new URLSearchParams(text ?? ""));
+    const differs = ([name, value]) => name in view && view[name] !== `${value}`;
+    if (!Object.entries(this.data.address).some(differs)) return view;
+    return Object.fromEntries(LINKED_SWITCHES.map((name) => [name, view[name]]));
   }
 
-  writeAddress() {
-    const fields = new URLSearchParams({ ...this.data.address, word: this.position + 1 });
-    for (const name of ["hide", "present"]) if (this.settings[name]) fields.set(name, 1);
-    if (this.root.isConnected) history.replaceState(history.state, "", `?${fields}`);
+  saveView() {
+    const view = { ...this.data.address, word: this.position + 1 };
+    this.panes.forEach((pane, side) => pane.chosen && (view[READING_FIELDS[side]] = pane.name));
+    for (const name of LINKED_SWITCHES) if (this.settings[name]) view[name] = 1;
+    sessionStorage.setItem(location.pathname, new URLSearchParams(view));
+    this.writeAddress(view);
   }
 }

@@ -1,10 +1,12 @@
 // The stage draws one tree at a time, and moves its nodes smoothly to where they are in the next.
 
 const FONT_SIZE = 18;
-const [LEAST_ROW, MOST_ROW] = [32, 52];
+const [TIGHT_ROW, LEAST_ROW, MOST_ROW] = [27, 32, 52]; // rows are tight only where nothing else fits
 const HALF_HEIGHT = 11;
 const MARGIN = 10;
 const [SMALLEST_SCALE, LARGEST_SCALE] = [0.6, 1.45];
+const LEGIBLE_SCALE = 16 / FONT_SIZE;
+const PACKINGS = [12, -Infinity]; // tried in turn on a whole tree that is too wide; see `packed`
 const MOVE_MILLISECONDS = 220;
 
 class Stage {
@@ -16,12 +18,14 @@ class Stage {
     this.pins = new Map();
     this.places = new Map(); // where each node is now, by key
     this.widthOf = textMeasurer(this.element, `600 ${FONT_SIZE}px`);
+    this.plainWidthOf = textMeasurer(this.element, `${FONT_SIZE}px`);
     new ResizeObserver(() => {
       this.room = [this.element.offsetWidth - 2, this.element.offsetHeight - 2];
       this.draw(false);
     }).observe(this.element, { box: "border-box" });
     document.fonts.ready.then(() => {
       this.widthOf.forget();
+      this.plainWidthOf.forget();
       this.draw(false);
     });
   }
@@ -59,13 +63,14 @@ class Stage {
     const { layout, scale, roomy } = this.arrange(width - 2 * MARGIN, height - 2 * MARGIN);
     const rows = layout.depth + 1;
     const spare = (height - 2 * MARGIN) / scale - 2 * HALF_HEIGHT - 4;
-    const step = clamp(spare / rows, LEAST_ROW, MOST_ROW);
+    const step = clamp(spare / rows, TIGHT_ROW, MOST_ROW);
     const across = Math.max(width / scale, layout.width + (2 * MARGIN) / scale);
     const down = Math.max(height / scale, rows * step + 2 * HALF_HEIGHT + (2 * MARGIN) / scale);
     const left = (across - Math.max(roomy, layout.width)) / 2;
-    this.baseline = down - MARGIN / scale - HALF_HEIGHT;
+    const baseline = down - MARGIN / scale - HALF_HEIGHT;
     for (const item of layout.items) {
-      item.to = { x: left + item.x, y: this.baseline - (rows - item.depth) * step };
+      item.to = { x: left + item.x, y: baseline - (rows - item.depth) * step };
+      item.wordY = layout.packed ? item.to.y + step : baseline;
       item.from = (moving && this.places.get(item.key)) || item.to;
       item.role = this.scene.roles.get(item.key) ?? "plain";
     }
@@ -81,6 +86,7 @@ class Stage {
       "folded",
       layout.items.some((item) => item.spread),
     );
+    this.element.classList.toggle("packed", Boolean(layout.packed));
     this.animate(layout.items);
     if (size.width > width || size.height > height) this.follow(layout.items);
   }
@@ -105,7 +111,12 @@ class Stage {
       const pinned = (node, start) =>
         pins.get(keyOf(node, start)) === false ? abbreviated(scene.words, start, node.size) : null;
       layout = layOut(scene.root, 0, widthOf, pinned);
-      scale = clamp(scaleFor(layout, LEAST_ROW), scene.whole ? SMALLEST_SCALE : 1, scale);
+      const exactly = scene.finished ? this.plainWidthOf : widthOf; // a full parse has no bold
+      for (const advance of scene.whole ? PACKINGS : []) {
+        if (width / layout.width < LEGIBLE_SCALE) layout = packed(layout, exactly, advance);
+      }
+      const least = scene.whole ? SMALLEST_SCALE : 1;
+      scale = clamp(scaleFor(layout, scene.whole ? TIGHT_ROW : LEAST_ROW), least, scale);
     }
     if (!scene.whole && scale === 1) {
       const depth = Math.floor((height - 2 * HALF_HEIGHT - 4) / LEAST_ROW) - 1;
@@ -185,14 +196,14 @@ class Stage {
 
   place(items, progress) {
     this.places = new Map();
-    for (const { key, from, to, parent, label, edge, stalk, word, spread } of items) {
+    for (const { key, from, to, parent, label, edge, stalk, word, wordY, spread } of items) {
       const [x, y] = [from.x + (to.x - from.x) * progress, from.y + (to.y - from.y) * progress];
       const above = parent && this.places.get(parent.key);
-      const ground = this.baseline - HALF_HEIGHT - 1;
+      const ground = wordY - HALF_HEIGHT - 1;
       this.places.set(key, { x, y });
       label.setAttribute("transform", `translate(${x} ${y})`);
       edge?.setAttribute("d", `M${above.x} ${above.y + HALF_HEIGHT}L${x} ${y - HALF_HEIGHT}`);
-      word?.setAttribute("transform", `translate(${x} ${this.baseline})`);
+      word?.setAttribute("transform", `translate(${x} ${wordY})`);
       const base = spread ? `h${2 * spread}Z` : "";
       stalk?.setAttribute("d", `M${x} ${y + HALF_HEIGHT}L${x - spread} ${ground}${base}`);
     }

@@ -45,7 +45,7 @@ def player_html(timeline: Timeline, thresholds: Thresholds, trail: Trail | None 
 <html lang="en"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <meta name="color-scheme" content="light dark">
-<title>{escape(timeline.sentence.text[:80])}</title>
+<title>{escape(" ".join(timeline.words[:2]))} … · incparse</title>
 <style>body {{ margin: 0; }} body > .player {{ padding: 12px 20px; }}
 {player_css()}</style></head>
 <body><script type="module">

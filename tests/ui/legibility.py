@@ -4,6 +4,9 @@ SENTENCES = {
     5: "The old dog barked loudly.",
     25: "The committee said on Monday that it would publish the long report, which two of its "
     "members had opposed, before the end of the year.",
+    35: "The minister told reporters on Tuesday that the government would not raise the price of "
+    "bread before the election, although several members of her own party had warned that the "
+    "treasury could not afford it.",
     40: "When the storm had passed, the farmers who lived near the river said that they would ask "
     "the council to repair the bridge that the flood had damaged, because the road to the market "
     "was too dangerous for their trucks.",
@@ -41,7 +44,8 @@ _FAULTS = """async (player) => {
         fault(`${one.element.textContent} overlaps ${other.element.textContent}`);
       }
     }
-    const parts = boxes(":scope > :not(.tip, .help)");
+    const parts = boxes(":scope > :not(.tip, .help)")
+      .filter(({ element }) => getComputedStyle(element).position !== "sticky");
     for (const [one, other] of pairs(parts)) {
       if (overlap(one.box, other.box, 1)) fault(`.${one.element.className} overlaps another part`);
     }
@@ -51,7 +55,7 @@ _FAULTS = """async (player) => {
     for (const { element, box } of [...parts, ...boxes(".tools button, .transport button")]) {
       if (!within(box, screen)) fault(`.${element.className} leaves the screen`);
     }
-    for (const { element } of boxes(".side, .words, .message")) {
+    for (const { element } of boxes(".side, :not(.whole) > .words, .message")) {
       if (element.scrollWidth > element.clientWidth + 1) fault(`.${element.className} is too wide`);
     }
     if (!within(token.getBoundingClientRect(), token.parentNode.getBoundingClientRect())) {
@@ -65,3 +69,11 @@ _FAULTS = """async (player) => {
 def faults(page):
     page.emulate_media(reduced_motion="reduce")
     return page.locator(".player").evaluate(_FAULTS)
+
+
+def shown(page):
+    """The player's visible text, and where each mark of its trees and charts is drawn."""
+    marks = page.locator(".stage svg *, .plot svg *").evaluate_all(
+        "(all) => all.map((each) => each.getBoundingClientRect()).map((box) => [box.x, box.y])"
+    )
+    return page.locator(".player").inner_text(), [[round(x), round(y)] for x, y in marks]

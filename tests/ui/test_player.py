@@ -4,13 +4,14 @@ import pytest
 from playwright.sync_api import expect
 
 import incparse
+from incparse.figures.captions import percentage
 from incparse.figures.figure import step_figure
 from incparse.figures.layout import Role, lay_out
 from incparse.figures.player import player_html, player_javascript
 from incparse.figures.script import Detail, script_of
 from incparse.grammar.steps import extend
 from incparse.measures.readings import readings_over_time
-from tests.ui.legibility import PHONE, PROJECTOR, SENTENCES, faults
+from tests.ui.legibility import PHONE, PROJECTOR, SENTENCES, faults, shown
 
 JANE = "Jane saw the man with the binoculars."
 
@@ -120,13 +121,60 @@ def test_each_word_shows_its_surprisal(play):
     assert shown == pytest.approx(expected, abs=0.06)
 
 
-def test_unread_words_can_be_hidden(play):
+def test_hidden_words_leave_no_trace_on_the_screen(play):
+    """Two sentences that start alike look the same until they differ."""
+    screens = []
+    for ending in (".", " fell into the deep, cold river that ran through the valley!"):
+        _, page = play(f"The horse raced past the barn{ending}", beam=10)
+        for key in ["h", *["ArrowRight"] * 5]:
+            page.keyboard.press(key)
+        assert page.locator(".token:visible .text").all_text_contents()[-2:] == ["barn", "···"]
+        page.keyboard.press("?")
+        screens.append((shown(page), page.title()))
+    assert screens[0] == screens[1]
+
+
+def test_space_plays_after_a_click_and_presses_a_button_after_tab(play):
     _, page = play(JANE)
-    page.keyboard.press("h")
-    page.keyboard.press("ArrowRight")
-    assert page.locator(".token .text").all_text_contents() == ["Jane", "saw", *["···"] * 7]
-    cover, word = page.locator(".cover"), page.locator(".axis", has_text="binoculars")
-    assert cover.bounding_box()["x"] < word.bounding_box()["x"]
+    hide = page.get_by_role("button", name="Hide unread")
+    hide.click()
+    page.keyboard.press(" ")
+    expect(page.get_by_role("button", name="Pause")).to_be_visible()
+    expect(hide).to_have_attribute("aria-pressed", "true")
+    hide.focus()
+    for key in ("Tab", "Shift+Tab", " "):
+        page.keyboard.press(key)
+    expect(hide).to_have_attribute("aria-pressed", "false")
+
+
+def test_the_browser_writes_percentages_as_python_does(browser):
+    values = [0, 0.0009, 0.001, 0.09749, 0.0996, 0.4449, 0.9949, 0.995, 0.99999, 1]
+    page = browser.new_page()
+    found = page.evaluate(f"(all) => {{ {player_javascript()}; return all.map(percent); }}", values)
+    page.close()
+    assert found == [percentage(value) for value in values]
+
+
+def test_a_finished_tree_of_35_words_is_seen_whole(play):
+    """The size of its labels depends on the system's font; test_read_page.py checks that."""
+    timeline, page = play(SENTENCES[35], beam=10)
+    for key in ("w", "End"):
+        page.keyboard.press(key)
+    assert page.locator(".stage .word").all_text_contents() == timeline.words
+    assert [fault for fault in faults(page) if not fault.endswith(" px")] == []
+    expect(page.locator(".stage")).to_be_in_viewport(ratio=1)
+
+
+def test_on_a_phone_the_buttons_the_new_path_and_its_candidate_share_the_screen(play):
+    timeline, page = play("He thinks steeper prices are to come.", 5, {"width": 375, "height": 667})
+    for _ in timeline.words[1:]:
+        page.get_by_label("Next word").click()
+        buttons = page.locator(".transport").bounding_box()
+        assert buttons["y"] + buttons["height"] <= 667
+        parts = ".node:is(.anchor, .path, .foot), .word.foot, .candidate[aria-pressed=true]"
+        for part in page.locator(parts).all():
+            expect(part).to_be_in_viewport(ratio=0.95)
+            assert part.bounding_box()["y"] + part.bounding_box()["height"] <= buttons["y"]
 
 
 def test_labels_and_terms_are_explained(play):

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from incparse.ui.widgets.links import read_link
 from tests.ui.controls import choose, downloaded
+from tests.ui.legibility import SENTENCES, shown
 from tests.ui.serving import settle
 
 HORSE = "The horse raced past the barn fell."
@@ -32,6 +33,81 @@ def enter(page, text):
 def press(page, button):
     page.get_by_role("button", name=button).last.click()
     settle(page)
+
+
+def set_beam(page, key):
+    """As someone who uses only the keyboard does."""
+    page.get_by_role("slider").focus()
+    for each in ("Shift+Tab", "Tab", key):
+        page.keyboard.press(each)
+    settle(page)
+
+
+def tree(page):
+    return page.locator(".stage .node > text").all_text_contents()
+
+
+def open_page(page, name):
+    page.get_by_role("link", name=name, exact=True).click()
+    settle(page)
+
+
+def test_the_keys_step_after_a_click_on_any_control(visit):
+    page = visit(read_link(HORSE, word=1))
+    page.get_by_role("slider").click(force=True)
+    page.keyboard.press("ArrowRight")
+    expect(current(page)).to_have_text("horse")
+    choose(page, "Model", "paper")
+    page.keyboard.press("ArrowRight")
+    expect(current(page)).to_have_text("raced")
+    expect(page).to_have_url(re.compile("model=paper&beam=50&.*word=3"))
+    page.get_by_role("textbox").click()
+    page.keyboard.press("ArrowLeft")  # moves the caret
+    page.keyboard.press("Enter")
+    expect(page.locator(".player")).to_be_focused()
+    page.keyboard.press("ArrowRight")
+    expect(current(page)).to_have_text("past")
+
+
+def test_a_whole_tree_of_35_words_has_labels_of_16_pixels_on_a_projector(visit):
+    page = visit(read_link(SENTENCES[35], beam=10) + "&whole=1&present=1")
+    expect(page.locator(".stage .word")).to_have_count(len(words(page)))
+    assert page.locator(".stage .word").last.evaluate("(word) => word.getScreenCTM().a") * 18 >= 16
+    expect(page.locator(".stage > svg")).to_be_in_viewport(ratio=1)
+
+
+def test_boxes_and_curves_do_not_show_hidden_words(visit):
+    page = visit(read_link(HORSE, word=3) + "&hide=1")
+    box = page.locator(".st-key-sentence")
+    expect(box).to_have_css("opacity", "0")
+    page.get_by_role("textbox").click()
+    expect(box).to_have_css("opacity", "1")
+    screens = []
+    for ending in ("away.", "into the woods, Xqzv said."):
+        pair = {"first": f"The deer ran {ending}", "second": f"A deer ran {ending}"}
+        page = visit("compare?" + urlencode(pair | {"word": 3, "hide": 1, "beam": 3}))
+        expect(current(page)).to_have_text(["ran", "ran"])
+        expect(page.locator(".st-key-second")).to_have_css("opacity", "0")
+        screens.append(shown(page))
+    assert screens[0] == screens[1]
+
+
+def test_the_chosen_reading_outlasts_a_link_another_beam_and_another_page(visit):
+    page = visit("?beam=10")
+    page.emulate_media(reduced_motion="reduce")
+    best = tree(page)
+    page.locator(".row.reading").nth(1).click()
+    chosen = tree(page)
+    assert chosen != best
+    expect(page).to_have_url(re.compile("reading=[A-Z]"))
+    assert tree(visit(f"?{urlparse(page.url).query}")) == chosen
+    set_beam(page, "Home")
+    expect(page.locator(".message")).to_contain_text("lacks the tree that you chose")
+    set_beam(page, "End")
+    assert tree(page) == chosen
+    open_page(page, "Be the parser")
+    open_page(page, "Read")
+    assert tree(page) == chosen
 
 
 def test_a_typed_sentence_is_stepped_through_without_the_server_and_can_be_linked_to(visit):
@@ -86,8 +162,7 @@ def test_a_reading_is_followed_and_a_narrow_beam_loses_one(visit):
     expect(page.locator(".row.following")).to_contain_text("rank")
     page.locator(".row.following").click()
     assert any(tag.startswith(("VB", "MD")) for tag in page.locator(".node").all_text_contents())
-    page.get_by_role("slider").press("Home")
-    settle(page)
+    set_beam(page, "Home")
     page.get_by_label("Full parse").click()
     expect(page.locator(".message")).to_contain_text("A beam of 1 loses the followed reading at")
     expect(page.locator(".row.following")).to_contain_text("pruned; would be rank")
@@ -106,7 +181,7 @@ def test_a_pasted_tree_brings_its_sentence(visit):
 def test_the_whole_forest_the_network_and_figures_come_on_request(visit):
     page = visit("?model=paper&beam=5")
     link = page.get_by_role("button", name="Show the whole forest")
-    size = int(re.search(r"\d+", link.text_content())[0])
+    size = int(re.search(r"\d+", page.locator(".forest p").text_content().split(" of ")[1])[0])
     link.click()
     expect(page.locator(".row.candidate")).to_have_count(size)
     expect(current(page)).to_have_text("with")

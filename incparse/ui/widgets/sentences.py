@@ -10,6 +10,7 @@ from incparse.text.sentences import split
 from incparse.text.tokenized import Sentence, sentence_from_text
 from incparse.text.tokens import MAX_CHARACTERS, MAX_WORDS
 from incparse.ui.page import ensure_choice, forget, plain
+from incparse.ui.widgets.unread import unread
 
 
 @cache
@@ -26,7 +27,7 @@ def set_text(text: str | None = None) -> None:
 
 def text_box() -> str:
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
-        text = st.text_input(
+        text = unread("sentence").text_input(
             "Type a sentence, then step through it",
             key="sentence",
             placeholder="Press Enter to parse",
@@ -56,7 +57,7 @@ def chosen_sentence(text: str) -> Sentence:
     if len(parts) > 1:
         numbers = [*range(1, len(parts) + 1), 0]
         ensure_choice("part", numbers)
-        part = st.selectbox(
+        part = unread("part").selectbox(
             f"The text has {len(parts)} sentences",
             numbers,
             format_func=lambda at: f"{at}. {parts[at - 1][:150]}" if at else "All, as one sentence",

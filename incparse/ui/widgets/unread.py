@@ -1,0 +1,26 @@
+"""Parts of a page that are covered while the player hides the words that have not been read."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+# The player sets `data-unread` on the page. A control is uncovered while it is being used.
+_STYLE = """<style>
+html:is(%s) [class*="st-key-unread-"]:not(:focus-within) {
+  position: relative;
+  & > * { opacity: 0; }
+  &::after {
+    content: "Hidden"; position: absolute; inset: 0; align-content: center; text-align: center;
+    border-radius: 8px; background: #8882; pointer-events: none;
+  }
+  &:has(input)::after { content: "Hidden. Click to show."; top: auto; height: 2.5rem; }
+}
+</style>"""
+
+
+def unread(name: str, width: int | None = None) -> DeltaGenerator:
+    """A container for anything that shows later words. `name` must be unique on the page."""
+    covering = ['[data-unread="hidden"]']
+    if st.query_params.get("hide") == "1":
+        covering.append(":not([data-unread])")  # the player has not loaded yet
+    st.html(_STYLE % ", ".join(covering))
+    return st.container(key=f"unread-{name}", width=width or "stretch")
