@@ -16,6 +16,7 @@ from incparse.ui.page import open_page, shown_errors
 from incparse.ui.widgets.links import settings_from_url
 from incparse.ui.widgets.models import choose_beam, choose_model
 from incparse.ui.widgets.player import Pane, show_pane
+from incparse.ui.widgets.unread import unread
 
 if open_page("Lessons"):
     fields = {"lesson": str, "example": str, "model": str, "beam": int, "word": int}
@@ -30,8 +31,9 @@ with right:
     beam = choose_beam()
 
 left, right = st.columns(2, gap="large")
-left.markdown(lesson.introduction)
-with right:
+with left, unread("introduction"):
+    st.markdown(lesson.introduction)
+with right, unread("sentences"):
     example = choose_example(lesson)
 
 with shown_errors():
@@ -41,6 +43,7 @@ with shown_errors():
     word = st.session_state.get("lesson word", (example.choice or 0) + 1)
     show_pane(pane, "lesson player", word, url)
 
+with shown_errors(), unread("findings"):
     left, right = st.columns(2, gap="large")
     with left:
         st.subheader("What the parser does", anchor=False)

@@ -15,7 +15,7 @@ from incparse.figures.captions import (
 from incparse.figures.verdicts import describe_fault, describe_survival
 from incparse.grammar.steps import Grammar, Step, extend, steps_from_tree
 from incparse.measures.breakdown import breakdown
-from incparse.measures.principles import Attachment, principles_for, without_guesses
+from incparse.measures.principles import principles_for, without_guesses
 from incparse.measures.readings import leading_tree
 from incparse.measures.roles import Roles
 from incparse.measures.trail import Trail
@@ -32,15 +32,18 @@ def describe_outcome(timeline: Timeline, trail: Trail, widest: Trail) -> str:
     contrast = contrast_of_trees(leading_tree(timeline), final.root)
     if contrast is None:
         return f"The parser ends with the intended reading, at {percentage(final.probability)}."
+    fault = describe_fault(trail, widest, "intended")
+    if trail.unknown_label and not final.alive:
+        return f"{describe_survival(trail, timeline.words, 'intended')} {fault}"
     sentences = [
         f"The parser ends with another reading, in which {contrast.first}.",
         f"In the intended one, {contrast.second}.",
     ]
-    if trail.unknown_label or final.alive or trail.lost not in (trail.no_path, trail.no_tag):
+    if final.alive or trail.lost not in (trail.no_path, trail.no_tag):
         sentences.append(describe_survival(trail, timeline.words, "intended"))
     if final.alive:
         sentences.append(f"It ends at rank {final.rank}, with {percentage(final.probability)}.")
-    return " ".join([*sentences, describe_fault(trail, widest, "intended")])
+    return " ".join([*sentences, fault])
 
 
 def describe_history(timeline: Timeline, trail: Trail, thresholds: Thresholds) -> Iterator[str]:
@@ -72,14 +75,15 @@ def compare_principles(scorer: Scorer, example: Example, trail: Trail) -> Iterat
     if not offered:
         return
 
-    def described(tree: Tree, step: Step) -> str:
-        as_intended = " (as intended)" if without_guesses(tree) == without_guesses(intended) else ""
-        return f"{describe_role(Roles(tree), choice)}, adding {new_nodes(step.path)}{as_intended}"
+    def described(tree: Tree, step: Step, is_intended: bool) -> str:
+        role = describe_role(Roles(tree), choice)
+        return f"{role}, adding {new_nodes(step.path)}{' (as intended)' if is_intended else ''}"
 
     likeliest = offered[0]
     step, probability = likeliest.forest.candidates(1)[0]
+    favourite = described(extend(before, step, word), step, step == steps[choice])
     yield (
-        f"The network: {described(extend(before, step, word), step)}. It gives the tag "
+        f"The network: {favourite}. It gives the tag "
         f"{likeliest.tag} {percentage(likeliest.probability)}, and this candidate "
         f"{percentage(probability)} among those with that tag."
     )
@@ -88,7 +92,8 @@ def compare_principles(scorer: Scorer, example: Example, trail: Trail) -> Iterat
         yield "The textbook grammar of Minimal Attachment and Late Closure lacks this construction."
         return
     minimal, late = (
-        described(pick.tree, pick.step) for pick in (found.minimal_attachment, found.late_closure)
+        described(pick.tree, pick.step, pick.tree == without_guesses(intended))
+        for pick in (found.minimal_attachment, found.late_closure)
     )
     if len(found.attachments) == 1:
         tags = " or ".join(dict.fromkeys([steps[choice].path.foot, *example.other_tags]))
@@ -105,15 +110,14 @@ def compare_principles(scorer: Scorer, example: Example, trail: Trail) -> Iterat
     else:
         yield f"Minimal Attachment: {minimal}."
         yield f"Late Closure: {late}."
-    if scorer.universe.grammar is Grammar.EAGER and any(map(_wraps_below_root, found.attachments)):
+    outer = any(each.step.depth and each.step.path.wrap for each in found.attachments)
+    if scorer.universe.grammar is Grammar.EAGER and (
+        outer or without_guesses(intended) != intended
+    ):
         yield (
-            "The principles count an outer phrase as new at this word. This model's eager grammar "
-            "has to guess that phrase earlier, so it has the phrase already, or cannot add it."
+            "The principles add an outer phrase only when a word needs it. This model's eager "
+            "grammar must guess it at the phrase's first word, so it has other candidates."
         )
-
-
-def _wraps_below_root(attachment: Attachment) -> bool:
-    return attachment.step.depth > 0 and bool(attachment.step.path.wrap)
 
 
 def compare_surprisal(
@@ -137,10 +141,11 @@ def compare_surprisal(
 
 
 def longest_path(tree: Tree, grammar: Grammar) -> str:
-    """Say which word adds the most nodes to the tree."""
+    """Say which words add the most nodes to the tree."""
     paths = [step.path for step in steps_from_tree(tree, grammar)[:-1]]
     sizes = [len(path.wrap) + len(path.descent) + 1 for path in paths]
-    word = describe_word(tree.words(), sizes.index(max(sizes)))
+    longest = [at for at, size in enumerate(sizes) if size == max(sizes)]
+    word = " and at ".join(describe_word(tree.words(), at) for at in longest)
     return (
         f"Under the {grammar} grammar, the intended tree's longest connection path is at {word}: "
         f"{max(sizes)} new nodes, counting the foot."

@@ -105,7 +105,8 @@ def _assign_letters(shown: list[Band], origins: list[int], before: list[Band]) -
             band.letter = parent.letter
             band.trend = "rose" if gain > _NOTICEABLE else "fell" if gain < -_NOTICEABLE else ""
         else:
-            band.letter, band.trend = next(unused), "new" if origin < known else "rose"
+            rose = "rose" if band.probability > _NOTICEABLE else ""
+            band.letter, band.trend = next(unused), "new" if origin < known else rose
 
 
 def _assign_captions(shown: list[Band], beam: Sequence[Hypothesis], readings: int) -> None:

@@ -165,12 +165,14 @@ def _contrast_of_phrases(first: Roles, second: Roles) -> Contrast:
     ]
     span = start, end = max(differing, key=lambda span: (span[0], -span[1]))
     chains = ours[span], theirs[span]
+    is_a = "is" if end - start > 1 else "starts"
+    is_none = "is not a phrase" if end - start > 1 else "has no phrase of its own"
     if chains[0][:1] == chains[1][:1]:  # the highest labels agree, so give all of them
-        names = [f"labelled {' › '.join(chain)}" for chain in chains]
+        said = [f"is labelled {' › '.join(chain)}" for chain in chains]
     else:
-        names = [name_with_article(chain[0]) if chain else "not a phrase" for chain in chains]
+        said = [f"{is_a} {name_with_article(chain[0])}" if chain else is_none for chain in chains]
     phrase = describe_phrase(first.words, start, end)
-    return Contrast(start, f"{phrase} is {names[0]}", f"{phrase} is {names[1]}")
+    return Contrast(start, f"{phrase} {said[0]}", f"{phrase} {said[1]}")
 
 
 def _labels_by_span(tree: Tree) -> defaultdict[tuple[int, int], list[Label]]:

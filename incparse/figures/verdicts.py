@@ -38,6 +38,11 @@ def describe_fault(trail: Trail, widest: Trail, name: str) -> str:
         case Fault.TAG:
             word = describe_word(words, widest.no_tag or 0)
             return f"The model is at fault: it rules out the {name} tag for {word}."
+        case Fault.MODEL if trail.standings[-1].rank == 1:
+            return (
+                "It scores higher than what this beam ends with, but the model is still at fault: "
+                f"a {wide} finds another reading that it prefers."
+            )
         case Fault.MODEL:
             return f"The model is at fault: even with a {wide}, it prefers another reading."
         case Fault.UNDECIDED:

@@ -83,10 +83,12 @@ class View:
             return any(self.holds(node, host) for node in sisters)
         nodes = [node for node in self.chain(start) if self.span(node) == (start, end)]
         phrases = [node.label() for node in nodes if node.height() > 2]
-        if rest == "is not a phrase" or rest.startswith("is labelled "):
-            return rest == (f"is labelled {' › '.join(phrases)}" if phrases else "is not a phrase")
+        if rest in ("is not a phrase", "has no phrase of its own"):
+            return not phrases
+        if rest.startswith("is labelled "):
+            return rest == f"is labelled {' › '.join(phrases)}"
         names = [glossary().get(node.label(), [node.label()])[0] for node in nodes]
-        return re.fullmatch("is an? (.+)", rest)[1] in names
+        return re.fullmatch("(?:is|starts) an? (.+)", rest)[1] in names
 
     def _has_function(self, phrase, function, rest, host):
         parent, place = phrase.parent(), phrase.parent_index()

@@ -1,8 +1,12 @@
+import re
+from types import SimpleNamespace
+
 import pytest
 
 from incparse.classroom import choosing, findings
 from incparse.classroom.lessons import read_lesson, read_lessons
 from incparse.errors import InputError
+from incparse.grammar.steps import Grammar
 
 LESSON = """title = "Mine"
 [[sentence]]
@@ -70,6 +74,25 @@ def test_a_faulty_lesson_names_its_file_and_fault(tmp_path, old, new, message):
     (tmp_path / "mine.toml").write_text(LESSON.replace(old, new))
     with pytest.raises(InputError, match=f"mine.toml: .*{message}"):
         read_lesson(tmp_path / "mine.toml")
+
+
+def test_every_word_with_the_longest_path_is_named():
+    tree = LESSONS["1-connectedness"].examples["A long path"].intended
+    assert "at “thinks” and at “steeper”: 4 new nodes" in findings.longest_path(tree, Grammar.EAGER)
+
+
+def test_surprisals_and_their_difference_are_each_rounded_once():
+    def said(ours, theirs):
+        first, second = (
+            SimpleNamespace(words=["ran"], steps=[SimpleNamespace(surprisal=bits)])
+            for bits in (ours, theirs)
+        )
+        return re.findall(
+            r"\d+\.\d|more|less|before", findings.compare_surprisal(first, 0, second, 0)
+        )
+
+    assert said(9.749, 3.01) == ["9.7", "3.0", "6.7", "more"]
+    assert said(1.04, 2.96) == ["1.0", "3.0", "1.9", "less", "before"]
 
 
 def test_waiting_subjects_are_counted():
