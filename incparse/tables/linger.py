@@ -15,7 +15,7 @@ from incparse.tables.table import Row, Table
 
 _COLUMNS = ("experiment", "item", "condition", "sentence", "question")
 _HEADING = re.compile(r"#\s*(\S+)\s+(\d+)(?:\s+(\S+).*)?")
-_TAGGED_WORD = re.compile(r"([^\s@]+)@(\w+)(?=[\s|]|$)")
+_TAGGED_WORD = re.compile(r"(?<![^\s|])([^\s|@]++)@(\w+)(?=[\s|]|$)")
 
 
 def is_linger(lines: list[str]) -> bool:
