@@ -34,8 +34,8 @@ def lesson_trees():
 
 
 def long_trees():
-    """The sample sentences, joined in threes by "and" and "but"."""
-    samples = read_treebank(sorted((home() / "assets" / "sentences").glob("sample_*.mrg"))).trees
+    """Short sentences, joined in threes by "and" and "but"."""
+    samples = read_treebank(sorted((home() / "tests" / "sentences").glob("short_*.mrg"))).trees
     clauses = [
         tree._replace(children=tree.children[:-1])
         for tree in samples

@@ -1,7 +1,7 @@
 """Files that release 0.1.0 wrote still open, and give the results that it gave.
 
 Never write the files in this folder again: they stand for the ones on users' disks. The models
-are tiny, and were trained on assets/sentences/sample_*.mrg. `large` and `teacher` read with
+are tiny, and were trained on tests/sentences/short_*.mrg. `large` and `teacher` read with
 tiny-gpt2 and tiny-roberta, whose weights are random.
 """
 
