@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 from urllib.parse import urlencode
 
@@ -108,17 +109,20 @@ def search(
 
 
 @cached_result(12 if is_local() else 48, "Reading…")
-def _timeline(_sentence: Sentence, text: str, typed: bool, model: str, beam: int) -> Timeline:
-    return search(_sentence, model, beam)
+def _timeline(_search: Callable[[], Timeline], key: tuple[object, ...]) -> Timeline:
+    return _search()
 
 
 @cached_result(4, "Reading…")
-def _long_timeline(_sentence: Sentence, text: str, typed: bool, model: str, beam: int) -> Timeline:
+def _long_timeline(_search: Callable[[], Timeline], key: tuple[object, ...]) -> Timeline:
     """Forests grow with the depth of the tree, so one of these can take hundreds of megabytes."""
-    return search(_sentence, model, beam)
+    return _search()
 
 
-def read(sentence: Sentence, model: str, beam: int) -> Timeline:
+def read(
+    sentence: Sentence, model: str, beam: int, constraint: Constraint | None = None
+) -> Timeline:
     """Like `search`, but recent sentences are cached."""
-    cached_search = _long_timeline if len(sentence.tokens) > _LONG else _timeline
-    return cached_search(sentence, sentence.text, sentence.typed, model, beam)
+    cached = _long_timeline if len(sentence.tokens) > _LONG else _timeline
+    key = sentence.text, sentence.typed, model, beam, repr(constraint)
+    return cached(lambda: search(sentence, model, beam, constraint), key)

@@ -15,6 +15,7 @@ import streamlit as st
 from incparse.figures.player import player_css, player_javascript
 from incparse.figures.script import Detail, Json, forest_json, script_of
 from incparse.figures.views import view_of
+from incparse.measures.trail import Match, Trail, trail_of
 from incparse.models.calibration import Thresholds
 from incparse.models.kind import Ability
 from incparse.text.tokenized import Sentence
@@ -26,7 +27,7 @@ from incparse.ui.widgets.dialogs import network_dialog, save_dialog
 from incparse.ui.widgets.models import load_parser, read
 
 if TYPE_CHECKING:
-    from incparse.measures.trail import Trail
+    from incparse.models.constraints import Constraint
     from incparse.search.timeline import Timeline
 
 
@@ -38,6 +39,8 @@ class Pane(NamedTuple):
     beam: int
     follow: Tree | None = None
     detail: Detail = Detail()
+    match: Match = Match.READING  # which trees count as the followed one
+    constraint: Constraint | None = None
 
     @property
     def thresholds(self) -> Thresholds:
@@ -49,7 +52,7 @@ class Pane(NamedTuple):
 
     @property
     def timeline(self) -> Timeline:
-        return read(self.sentence, self.model, self.beam)
+        return read(self.sentence, self.model, self.beam, self.constraint)
 
     @property
     def trail(self) -> Trail | None:
@@ -63,12 +66,10 @@ class Pane(NamedTuple):
 
 @cached_result(24, "Following the reading…")
 def _trail(_pane: Pane, key: str) -> Trail:
-    from incparse.measures.trail import trail_of
-
     assert _pane.follow
     timeline, scorer = _pane.timeline, load_parser(_pane.model).scorer
     with turn():
-        return trail_of(_pane.follow, timeline, scorer)
+        return trail_of(_pane.follow, timeline, scorer, _pane.constraint, _pane.match)
 
 
 # Streamlit shows only the outermost spinner of nested caches.
@@ -80,23 +81,13 @@ def _script(_pane: Pane, key: str) -> str:
         return json.dumps(script, separators=(",", ":"))
 
 
-def show_player(
-    sentence: Sentence,
-    model: str,
-    beam: int,
-    *,
-    key: str = "player",
-    word: int | None = None,
-    follow: Tree | None = None,
-) -> None:
-    """Open the player at token `word` (from 1), or at the full parse. Raises InputError."""
-    show_pane(Pane(sentence, model, beam, follow), key, word)
-
-
 def show_pane(
     pane: Pane, key: str, word: int | None, url_parameters: Mapping[str, object] | None = None
 ) -> None:
-    """The player writes `url_parameters` and the current word to the page's URL."""
+    """Open the player at token `word` (from 1), or at the full parse. Raises InputError.
+
+    The player writes `url_parameters` and the current word to the page's URL.
+    """
     requests = {"network": "Inside the network"} if pane.has_node_states else {}
     options = {"start": word, "address": url_parameters, "requests": requests | {"save": "Save…"}}
     _player_fragment(pane, key, _player_json([pane], options))
