@@ -7,10 +7,12 @@ from incparse.ui.applications.inputs import text_box
 from incparse.ui.applications.results import show_scores
 from incparse.ui.applications.views import show_choice, show_tuples
 from incparse.ui.page import open_page, shown_errors
+from incparse.ui.widgets import choices
 from incparse.ui.widgets.links import settings_from_url
 from incparse.ui.widgets.models import choose_model
 
 if open_page("Applications"):
+    choices.read_url()
     settings_from_url({"model": str})
 
 with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap="medium"):
@@ -23,12 +25,15 @@ with st.container(horizontal=True, wrap=False, vertical_alignment="center", gap=
     )
     with st.container(width=130):
         model = choose_model()
+        choices.keep("model", model, "default")
 
-tabs = st.tabs(
-    [name.capitalize() for name in TASKS], key="task", on_change="rerun", bind="query-params"
-)
-for tab, task in zip(tabs, TASKS.values(), strict=True):
+titles = [name.capitalize() for name in TASKS]
+if "task" not in st.session_state and choices.recall("task") in titles:
+    st.session_state["task"] = choices.recall("task")
+tabs = st.tabs(titles, key="task", on_change="rerun")
+for tab, title, task in zip(tabs, titles, TASKS.values(), strict=True):
     if tab.open:
+        choices.keep("task", title, titles[0])
         with tab:
             with shown_errors(stop=False):
                 text = text_box(task)

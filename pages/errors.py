@@ -3,8 +3,12 @@
 import streamlit as st
 
 from incparse.ui.page import open_page, shown_errors
+from incparse.ui.widgets.choices import read_url
+from incparse.ui.widgets.links import settings_from_url
 
-open_page("Errors")
+if open_page("Errors"):
+    read_url()
+    settings_from_url({"model": str, "beam": int, "second model": str, "second beam": int})
 st.title("Errors")
 st.caption("For every wrong parse: the word where it went wrong, why, and what that cost.")
 
@@ -22,6 +26,6 @@ left, right = st.columns([7, 5])
 with left:
     selection = totals.choose_cases(view, runs)
 with right:
-    place = sentences.choose_case(runs, selection)
-if place is not None:
-    sentences.show_case(runs, place, selection.words.get(place))
+    chosen = sentences.choose_case(runs, selection)
+if chosen:
+    sentences.show_case(runs, *chosen)

@@ -3,9 +3,13 @@
 import streamlit as st
 
 from incparse.ui.page import open_page
+from incparse.ui.widgets import choices
+from incparse.ui.widgets.links import settings_from_url
 from incparse.ui.widgets.models import choose_model
 
-open_page("Grammar")
+if open_page("Grammar"):
+    choices.read_url()
+    settings_from_url({"model": str})
 st.title("Grammar")
 st.caption(
     "The parser has no rules. Its grammar is the universe: every connection path by which a word "
@@ -17,13 +21,15 @@ from incparse.ui.grammar import views  # noqa: E402
 
 model_column, anchor_column, foot_column = st.columns(3)
 with model_column:
-    grammar, paths = views.paths_of(choose_model())
+    model = choose_model()
+    choices.keep("model", model, "default")
+grammar, paths = views.paths_of(model)
 with anchor_column:
     at_anchor = views.choose_label(paths, "anchor")
 with foot_column:
     with_foot = views.choose_label(paths, "foot")
 st.caption(f"This model's grammar is **{grammar}**: {views.GRAMMARS[grammar]}.")
-views.show_paths(paths[at_anchor & with_foot], paths)
+views.show_paths(model, paths[at_anchor & with_foot], paths)
 
 st.header("Coverage")
-views.show_coverage()
+views.show_coverage(model, grammar, paths)

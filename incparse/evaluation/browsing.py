@@ -2,6 +2,8 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from os.path import commonprefix
+from pathlib import PurePath
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +16,7 @@ from incparse.text.tokens import plain_form
 Topic = tuple[str, ...]  # such as ("genre", "fiction") or ("phrases", "NP", "VP")
 
 NO_PHRASE = "(none)"
+_WORD_COLUMNS = ["place", "At word", "Word number"]
 _MOST_LABELS = 200  # along each side of a table of confusions; the most confused are kept
 
 
@@ -46,13 +49,14 @@ class IndexedRun:
         self.totals = report(run)
         self._misranked = pd.DataFrame(
             [
-                (place, word, rank.forest)
+                (place, case.words[word], word + 1, rank.model, rank.forest)
                 for place, case in enumerate(run.cases)
                 for word, rank in enumerate(case.ranks)
                 if rank.model > 1
             ],
-            columns=["place", "word", "forest"],
-        )
+            columns=[*_WORD_COLUMNS, "Rank", "Forest size"],
+        ).set_index("place")
+        self.treebank = _treebank_name(run)
 
     def places_of(self, *topic: str) -> list[int]:
         return self.places.get(topic, [])
@@ -60,11 +64,23 @@ class IndexedRun:
     def names(self, facet: str) -> list[str]:
         return sorted(topic[1] for topic in self.places if topic[0] == facet)
 
-    def misranked(self, smallest: int, largest: int) -> dict[int, int]:
-        """For a bin of Table 1: each case's first word whose right candidate was not first."""
-        words = self._misranked[self._misranked["forest"].between(smallest, largest)]
-        first = words.drop_duplicates("place")
-        return dict(zip(first["place"].tolist(), first["word"].tolist(), strict=True))
+    def misranked(self, smallest: int, largest: int) -> pd.DataFrame:
+        """For a bin of Table 1: the words whose right candidate was not first, indexed by place."""
+        return self._misranked[self._misranked["Forest size"].between(smallest, largest)]
+
+    def mistagged(self, gold: str, proposed: str) -> pd.DataFrame:
+        """The words with this gold tag and this tag from the parser, indexed by place."""
+        cases = {place: self.run.cases[place] for place in self.places_of("tags", gold, proposed)}
+        rows = [
+            (place, case.words[word], word + 1)
+            for place, case in cases.items()
+            if case.parse_tree
+            for word, tags in enumerate(
+                zip(case.gold_tree.tags(), case.parse_tree.tags(), strict=True)
+            )
+            if tags == (gold, proposed)
+        ]
+        return pd.DataFrame(rows, columns=_WORD_COLUMNS).set_index("place")
 
     def confusions(self, facet: str) -> pd.DataFrame:
         """A confusion matrix of "phrases" or "tags". Rows are gold labels, columns the parser's."""
@@ -90,6 +106,15 @@ class IndexedRun:
         for members in wanted:
             passing &= self.table.index.isin(members)
         return self.table[passing]
+
+
+def _treebank_name(run: Run) -> str:
+    """A short name for the gold trees: their file or their folder, such as "gum/dev"."""
+    first, *others = (
+        PurePath(file).parts for file in dict.fromkeys(each.file for each in run.cases)
+    )
+    shared = commonprefix([first, *others])
+    return "/".join(shared[-2:]) or f"{'/'.join(first)} and {len(others):,} more"
 
 
 def _searchable(word: str) -> str:

@@ -28,11 +28,12 @@ def explain(case: Case) -> str:
         Cause.OUTSCORED: f"The right tree survived but was outscored, ending at rank {error.rank}.",
     }[error.cause]
     mistake = "the wrong anchor" if error.wrong_anchor else "the right anchor by the wrong path"
-    verdict = (
-        "The gold tree would have won if it had been kept, so this is a search error."
-        if error.search_error
-        else "The model does not prefer the gold tree to this parse, so this is a model error."
-    )
+    if error.search_error:
+        verdict = "A right tree scores higher than this parse, so this is a search error."
+    elif error.cause == Cause.PATH:
+        verdict = "The grammar is part of the model, so this counts as a model error."
+    else:
+        verdict = "The model does not prefer the gold tree to this parse, so this is a model error."
     diverged = place_name(case, error.diverged)
     return (
         f"{outcome} The chosen parse first goes wrong at {diverged}, joining {mistake}. {verdict}"

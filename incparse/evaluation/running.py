@@ -33,26 +33,29 @@ def run_parser(
     gold_tags: bool = False,
     job: Job = IN_THIS_PROCESS,
     show: Callable[[int], object] = lambda done: None,
+    finished: dict[int, Case] | None = None,
 ) -> Run:
-    """Parse the sentences of `gold`. `show` is called with the number done so far."""
+    """Parse the sentences of `gold`. `show` is called with the number done so far.
+
+    Each parsed case is put in `finished`, by its index. If a call is interrupted, another call with
+    the same arguments goes on from there.
+    """
     if gold_tags:
         parser.require(Ability.GIVEN_TAGS)
     _refuse_numbered_words(gold.cases[0])
     beam = parser.beam_used(beam)
-    cases, done = [case.unparsed() for case in gold.cases], 0
+    cases = {} if finished is None else finished
     lengths = [len(case.words) for case in gold.cases]
-    batches = search_batches(lengths, beam)[::-1]
-    work = ([cases[index] for index in batch] for batch in batches)
+    batches = [batch for batch in search_batches(lengths, beam)[::-1] if batch[0] not in cases]
+    work = ([gold.cases[index].unparsed() for index in batch] for batch in batches)
     results = job.map(partial(_parse_batch, parser, beam, gold_tags), work, _batch_from_json)
     for batch, parsed in zip(batches, results, strict=True):
-        for index, case in zip(batch, parsed, strict=True):
-            cases[index] = case
-        done += len(batch)
-        show(done)
+        cases.update(dict(zip(batch, parsed, strict=True)))
+        show(len(cases))
     return replace(
         gold,
         parser=name,
-        cases=cases,
+        cases=[cases[index] for index in range(len(lengths))],
         model_hash=parser.card["hash"],
         beam=beam,
         gold_tags=gold_tags,

@@ -17,9 +17,10 @@ def count(indexed, places):
     return len(indexed.select(places, Filters()))
 
 
-def test_the_sample_has_a_hundred_sound_trees():
+def test_the_sample_has_sound_trees_as_long_as_real_text():
     run = sample_run()
     assert (len({case.gold for case in run.cases}), run.malformed) == (100, [])
+    assert sum(len(case.words) for case in run.cases) / 100 > 18  # masc/dev has 18.7
 
 
 def test_each_total_lists_as_many_sentences_as_it_counts(indexed):
@@ -35,21 +36,26 @@ def test_each_total_lists_as_many_sentences_as_it_counts(indexed):
         assert len(indexed.places_of("kind", row["kind"])) == row["mistakes"]
 
 
-def test_a_bin_lists_the_sentences_with_a_word_misranked_in_it(indexed):
-    expected = {}
-    for place, case in enumerate(indexed.run.cases):
-        for word, rank in enumerate(case.ranks):
-            if 50 <= rank.forest <= 90 and rank.model > 1:
-                expected.setdefault(place, word)
-    assert indexed.misranked(50, 90) == expected != {}
+def test_a_bin_lists_the_words_that_its_row_counts_as_not_first(indexed):
+    for row in indexed.totals["bins"]:
+        words = indexed.misranked(row["smallest"], row["largest"])
+        assert len(words) == round(row["count"] * (1 - row["first_position"] / 100))
+        for place, word, number, rank, size in words.itertuples():
+            case = indexed.run.cases[place]
+            assert (case.words[number - 1], case.ranks[number - 1][:2]) == (word, (size, rank))
+
+
+def test_a_tag_confusion_lists_as_many_words_as_it_counts(indexed):
+    for (gold, proposed), words in indexed.confusions("tags").stack().dropna().items():
+        assert len(indexed.mistagged(gold, proposed)) == words
 
 
 def test_filters_combine_and_ignore_letter_case(indexed):
-    found = indexed.select(None, Filters(8, 12, "NP", "THE", "news"))
+    found = indexed.select(None, Filters(8, 22, "NP", "THE", "news"))
     expected = [
         place
         for place, case in enumerate(indexed.run.cases)
-        if case.genre == "news" and 8 <= len(case.words) <= 12
+        if case.genre == "news" and 8 <= len(case.words) <= 22
         if "the" in map(str.lower, case.words)
         for missing, extra in [wrong_spans(case, case.parse_tree, case.mistakes)]
         if any(span.label == "NP" for span in missing + extra)

@@ -2,11 +2,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from incparse.evaluation.cases import sample_run, sampled
 from incparse.evaluation.causes import Cause, FirstError
 from incparse.evaluation.ranks import WordRank
 from incparse.evaluation.report import report
 from incparse.evaluation.running import run_parser
 from incparse.grammar.steps import Grammar
+from incparse.measures.trail import Match, trail_of
+from incparse.models.constraints import given_tags
 from incparse.search.beam import best_parses
 from incparse.text.tokenized import sentence_from_tokens
 
@@ -126,3 +129,33 @@ def test_a_wider_beam_mends_no_model_error(counting, gold_run, trees, grammar):
             sentence = sentence_from_tokens(case.words)
             first, second = (best_parses(parser, [sentence], beam)[0][0] for beam in (1, 200))
             assert second.fallback or first.log_probability == pytest.approx(second.log_probability)
+
+
+@pytest.mark.parametrize(("beam", "gold_tags"), [(2, False), (10, False), (10, True)])
+def test_the_player_shows_the_parse_and_the_loss_that_the_run_names(paper, beam, gold_tags):
+    run = run_parser(paper, "paper", sampled(sample_run(), 12), beam, gold_tags)
+    assert Cause.PRUNED in {case.cause for case in run.cases}
+    for case in filter(lambda case: case.cause, run.cases):
+        tags = given_tags(case.gold_tree.tags()) if gold_tags else None
+        sentence, error = sentence_from_tokens(case.words), case.first_error
+        (timeline,) = paper.timelines([sentence], beam, {0: tags} if tags else {})
+        trail = trail_of(case.gold_tree, timeline, paper.scorer, tags, Match.PHRASES)
+        assert str(timeline.best.root) == case.parse
+        if error.cause == Cause.OUTSCORED:
+            assert (trail.lost, trail.standings[-1].rank) == (None, error.rank)
+        else:
+            assert trail.lost == error.word
+
+
+def test_an_interrupted_run_goes_on_from_its_finished_sentences(counting, gold_run):
+    parser, gold = counting([TO_VERB] * 3 + [TO_NOUN]), gold_run(*[TO_NOUN, TO_VERB] * 3)
+    finished, shown = {}, []
+
+    def interrupt(done):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        run_parser(parser, "toy", gold, 500, show=interrupt, finished=finished)
+    resumed = run_parser(parser, "toy", gold, 500, show=shown.append, finished=finished)
+    assert shown == [4, 6]  # at this beam, a batch has two sentences
+    assert resumed.cases == run_parser(parser, "toy", gold, 500).cases

@@ -34,4 +34,10 @@ def downloaded(page, button):
     with page.expect_download() as download:
         page.get_by_test_id("stDownloadButton").get_by_text(button, exact=True).click()
     assert RUNS[page].requested == runs_before, 'the button needs on_click="ignore"'
-    return download.value.path().read_text(encoding="utf-8")
+    return download.value.path().read_text(encoding="utf-8-sig")
+
+
+def go_to(page, title):
+    """Open another page from the bar, in the same session."""
+    page.get_by_role("link", name=title, exact=True).first.click()
+    settle(page)

@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 import incparse
 from incparse.applications.calibration import scores
+from incparse.applications.calibration.weights import weights_for
 from incparse.applications.registry import TASKS
 from incparse.language.trigram_files import shipped_trigram
 from incparse.models.calibration import APPLICATION_SCORES
@@ -81,3 +82,16 @@ def test_typed_markup_stays_text_and_bad_input_gets_a_message(visit):
     type_in(page, "We won.")
     choose(page, "Model", "paper")
     expect(page.get_by_text("gives no surprisal")).to_be_visible()
+
+
+def test_the_page_says_what_outweighs_the_parser_and_its_link_opens_the_same_view(visit):
+    page = visit("applications")
+    type_in(page, "-1 the dogs is here\n-90 the dogs are here")
+    linked = visit(page.url.rpartition("/")[2])
+    assert rows(linked, "Answers")[0] == ["Channel + parser", "the dogs is here"]
+    note = linked.get_by_text("The parser alone finds “the dogs are here” more probable")
+    expect(note).to_contain_text("outweighed by the channel")
+    per_word = weights_for("speech", incparse.load()).bonus
+    expect(
+        linked.get_by_text(f"favours {'more' if per_word > 0 else 'fewer'} words")
+    ).to_be_visible()

@@ -4,7 +4,7 @@ import zipfile
 
 from playwright.sync_api import expect
 
-from tests.ui.controls import choose, click_row, downloaded
+from tests.ui.controls import choose, click_row, downloaded, go_to
 from tests.ui.serving import settle
 
 TO_VERB = "(S (NP (PRP I)) (VP (VBD saw) (NP (NN *a*$x$)) (PP (IN with) (NP (NNS hats)))))"
@@ -31,13 +31,19 @@ def test_a_click_on_a_cause_lists_its_cases_and_a_case_opens_the_player(visit):
     outscored = [row for row in everything if row["Cause"] == "outscored"]
     expect(page.get_by_text(f"Outscored: {len(outscored)} wrong")).to_be_visible()
     settle(page)
-    assert exported(page) == outscored
+    assert exported(page) == [row | {"Selection": "Outscored"} for row in outscored]
+    assert outscored[0]["Parser"] == "default, beam 50"
 
     click_row(page.get_by_test_id("stDataFrame").last, 1)
-    expect(page.locator("h4")).to_have_text(outscored[1]["Sentence"])
+    expect(page.locator("h4").first).to_have_text(outscored[1]["Sentence"])
     page.get_by_text(f"Open the player at “{outscored[1]['At word']}”").click()
     settle(page)
     expect(page.locator("[aria-current=true]", has_text=outscored[1]["At word"])).to_be_visible()
+
+    again = visit(page.url.rpartition("/")[2], viewport=TALL)
+    expect(again.get_by_text(f"Outscored: {len(outscored)} wrong")).to_be_visible()
+    expect(again.locator("h4").first).to_have_text(outscored[1]["Sentence"])
+    expect(again.locator("[aria-current=true]", has_text=outscored[1]["At word"])).to_be_visible()
 
     for view in ("Kinds of mistake", "Table 1", "Genre", "Length", "Phrase confusions"):
         page.get_by_role("radio", name=view).click()
@@ -58,7 +64,7 @@ def test_a_zip_is_scored_against_two_parsers_and_the_saved_run_reopens(visit, tm
     choose(page, "Parser", "A file of trees or a run")
     upload(page, 1, gold)
     upload(page, 0, first)
-    expect(page.locator("h4")).to_have_text("I saw *a*$x$ with hats")
+    expect(page.locator("h4").first).to_have_text("I saw *a*$x$ with hats")
     expect(page.get_by_text("PP attachment: missing [NP *a*$x$ with hats]")).to_be_visible()
     saved = downloaded(page, "Save this run")
     assert [case["parse"] for case in json.loads(saved)["cases"]] == [TO_VERB, RAIN]
@@ -74,7 +80,7 @@ def test_a_zip_is_scored_against_two_parsers_and_the_saved_run_reopens(visit, tm
     choose(page, "Gold trees", "A saved run")
     upload(page, 0, tmp_path / "run.json")
     expect(page.get_by_test_id("stMetricValue").nth(2)).to_have_text("94.74")
-    expect(page.get_by_text("Scores of one.txt.")).to_be_visible()
+    expect(page.get_by_text("Scores of one.txt on")).to_be_visible()
 
 
 def test_files_are_read_in_order_of_name_whichever_is_uploaded_first(visit, tmp_path):
@@ -102,3 +108,14 @@ def test_a_named_folder_is_parsed_on_request_and_a_wrong_name_is_explained(visit
     box.press("Enter")
     page.get_by_role("button", name="Evaluate").click()
     expect(page.get_by_test_id("stMetricValue").first).to_have_text("1")
+
+    go_to(page, "Ranks")
+    go_to(page, "Errors")
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text("1")
+    choose(page, "Compare with", "A model")
+    page.get_by_role("slider").nth(1).press("ArrowLeft")
+    expect(page.get_by_role("button", name="Evaluate")).to_be_visible()
+    expect(page.get_by_test_id("stMetricValue").first).to_have_text("1")
+
+    linked = visit(page.url.rpartition("/")[2])
+    expect(linked.get_by_role("button", name="Open this path")).to_be_visible()

@@ -12,19 +12,20 @@ from incparse.errors import InputError
 from incparse.text.tokens import MAX_CHARACTERS, tokenize
 from incparse.ui.page import plain
 from incparse.ui.serving.turns import check_served
+from incparse.ui.widgets import choices
 from incparse.ui.widgets.models import SERVED_TOKENS
 
 
 @cache
-def _page_texts() -> dict[str, Any]:
+def page_texts() -> dict[str, Any]:
     return tomllib.loads((application_assets() / "page.toml").read_text("utf-8"))
 
 
 def text_box(task: Task) -> str:
     """Show the task's description, box and examples, and return the text in the box."""
-    guide, key = _page_texts()[task.name], f"{task.name} input"
+    guide, key = page_texts()[task.name], f"{task.name} input"
     examples = [task.example, *(each.strip() for each in guide["examples"])]
-    st.session_state.setdefault(key, task.example)
+    st.session_state.setdefault(key, choices.recall(task.name, task.example))
 
     def take_example() -> None:
         st.session_state[key] = examples[st.session_state[f"{task.name} example"]]
@@ -32,7 +33,8 @@ def text_box(task: Task) -> str:
     st.markdown(f"**{task.summary}.** {guide['about']}")
     with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
         box: Any = st.text_area if task.takes_lists or task.lists_rows else st.text_input
-        text: str = box(guide["label"], key=key, persist_state="session") or ""
+        text: str = box(guide["label"], key=key) or ""
+        choices.keep(task.name, text, task.example)
         st.menu_button(
             "Examples",
             range(len(examples)),

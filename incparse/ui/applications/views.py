@@ -15,10 +15,12 @@ from incparse.search.widths import WIDE
 from incparse.text.sentences import split
 from incparse.text.tokenized import respaced, sentence_from_text
 from incparse.trees.tree import Tree
+from incparse.ui.applications.inputs import page_texts
 from incparse.ui.applications.tables import Cell, Html, show_table, with_changes_marked
 from incparse.ui.page import plain
 from incparse.ui.serving.memory import cached_result
 from incparse.ui.serving.turns import turn
+from incparse.ui.widgets import choices
 from incparse.ui.widgets.figures import show_tree
 from incparse.ui.widgets.links import read_link
 from incparse.ui.widgets.models import affordable_beam, load_parser
@@ -31,20 +33,26 @@ _cached = cached_result(100, "Reading…")
 
 
 def show_choice(task: Task, text: str, model: str) -> None:
-    """Show what the parser and the trigram pick, the scored candidates, and the winner's tree."""
+    """Show the winner with each language model, the scored candidates, and the winner's tree."""
     options = _compression_length(text) if "length" in task.options else {}
     result, baseline = _decoded(task.name, text, model, options)
+    weights = weights_for(task.name, load_parser(model))
 
     def changes(candidate: Candidate) -> Html:
         reference = result.text if task.takes_lists else text
         return with_changes_marked(candidate.text, reference, deletions=not task.takes_lists)
 
     same = "the same" if baseline.text == result.text else changes(baseline.winner)
-    picks = [["The parser picks", changes(result.winner)], ["The trigram picks", same]]
+    picks = [["Channel + parser", changes(result.winner)], ["Channel + trigram", same]]
     show_table("Answers", [], picks)
+    likeliest = max(result.candidates[:_CANDIDATES_SHOWN], key=lambda each: each.language)
+    if likeliest.language > result.winner.language:
+        st.caption(
+            f"The parser alone finds “{plain(likeliest.text)}” more probable than the winner. "
+            f"It is outweighed by {_deciders(result.winner, likeliest, weights)}."
+        )
 
     st.subheader("Candidates")
-    weights = weights_for(task.name, load_parser(model))
     ranks = [each.text for each in baseline.candidates]
     show_table(
         "Candidates",
@@ -54,7 +62,7 @@ def show_choice(task: Task, text: str, model: str) -> None:
                 changes(each),
                 each.channel,
                 each.language,
-                each.score - each.channel - weights.language * each.language,
+                _bonus(each, weights),
                 each.score,
                 ranks.index(each.text) + 1 if each.text in ranks else None,
             ]
@@ -62,7 +70,7 @@ def show_choice(task: Task, text: str, model: str) -> None:
             if place < _CANDIDATES_SHOWN or each.text == baseline.text
         ),
     )
-    st.caption(_formula(weights))
+    st.caption(_formula(weights, page_texts()[task.name].get("unit", "token")))
     if sentences := result.winner.sentences:
         st.subheader("The winner's tree")
         words = sentences[_choose_sentence([" ".join(each) for each in sentences], task.name)]
@@ -71,8 +79,8 @@ def show_choice(task: Task, text: str, model: str) -> None:
 
 def show_tuples(text: str, model: str) -> None:
     extractions = _extracted(text, model)
-    wanted = st.text_input(
-        "Only these predicates", placeholder="a word, or its first letters", width=320
+    wanted = choices.text(
+        "predicates", "Only these predicates", placeholder="a word, or its first letters", width=320
     )
     rows: list[list[Cell]] = [
         [
@@ -108,12 +116,43 @@ def _compression_length(text: str) -> dict[str, Any]:
     if words < 3:
         return {"length": words or 1}
     half = (words + 1) // 2
-    return {"length": st.slider("Words to keep", 1, words, half, key=f"keep {words}", width=480)}
+    if st.session_state.setdefault("words to compress", words) != words:
+        st.session_state["words to compress"] = words
+        choices.reset("length")
+    start = choices.recall_number("length", half, 1, words)
+    length = st.slider("Words to keep", 1, words, start, key=f"keep {words}", width=480)
+    choices.keep("length", length, half)
+    return {"length": length}
 
 
-def _formula(weights: Weights) -> str:
-    bonus = "offsets a language model's preference for few words and for common words"
-    bonus = bonus if weights.bonus or weights.rarity else "is not used here"
+def _bonus(candidate: Candidate, weights: Weights) -> float:
+    return weights.bonus * candidate.units + weights.rarity * candidate.rarity
+
+
+def _deciders(winner: Candidate, loser: Candidate, weights: Weights) -> str:
+    """The parts of the total, other than the language model, that favour the winner."""
+    favours = {
+        "the channel": winner.channel > loser.channel,
+        "the bonus": _bonus(winner, weights) > _bonus(loser, weights),
+    }
+    return " and ".join(part for part, does in favours.items() if does) or "the order of the list"
+
+
+def _formula(weights: Weights, unit: str) -> str:
+    """`unit` names what the task's bonus counts, such as "word"."""
+    effects = []
+    if weights.bonus:
+        verb, amount = ("adds", "more") if weights.bonus > 0 else ("subtracts", "fewer")
+        effects.append(
+            f"{verb} {abs(weights.bonus):g} for each {unit}, which favours {amount} {unit}s"
+        )
+    if weights.rarity:
+        verb, kind = ("adds", "rare") if weights.rarity > 0 else ("subtracts", "common")
+        effects.append(
+            f"{verb} {abs(weights.rarity):g} × the words' unigram surprisal, "
+            f"which favours {kind} words"
+        )
+    bonus = ". It also ".join(effects) or "is not used here"
     return (
         f"Total = channel + {weights.language:g} × language model + bonus. Scores are natural "
         f"logarithms, so higher is better. The bonus {bonus}."
@@ -123,8 +162,10 @@ def _formula(weights: Weights) -> str:
 def _choose_sentence(sentences: Sequence[str], task: str) -> int:
     if len(sentences) == 1:
         return 0
-    labels = [f"{number}. {text[:150]}" for number, text in enumerate(sentences, 1)]
-    return labels.index(st.selectbox("Sentence", labels, key=f"{task} sentence"))
+    labels = {str(number): f"{number}. {text[:150]}" for number, text in enumerate(sentences, 1)}
+    return (
+        int(choices.select(f"{task} sentence", "Sentence", [*labels], format_func=labels.get)) - 1
+    )
 
 
 def _show_parse(tree: Tree, model: str) -> None:

@@ -1,14 +1,16 @@
 """The Errors page's controls for one or two parsers, and the runs that those parsers make."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from incparse.errors import InputError
 from incparse.evaluation.browsing import IndexedRun
-from incparse.evaluation.cases import Run, sample_run
+from incparse.evaluation.cases import Case, Run, sample_run
 from incparse.evaluation.pairing import in_order_of, with_parses
 from incparse.evaluation.saving import is_saved_run
 from incparse.search.widths import WIDE
@@ -24,6 +26,7 @@ from incparse.ui.errors.sources import (
 from incparse.ui.page import is_local, shown_errors
 from incparse.ui.serving.memory import cached_result
 from incparse.ui.serving.turns import check_served, progress, turn
+from incparse.ui.widgets import choices
 from incparse.ui.widgets.models import SERVED_TOKENS, choose_beam, choose_model, load_parser
 from incparse.ui.widgets.uploads import uploaded_file
 
@@ -34,7 +37,7 @@ _NOTHING, _MODEL, _FOLDER, _FILE = (
     "A model folder",
     "A file of trees or a run",
 )
-_RUNS_KEPT = 3
+_EARLIER_RUNS_KEPT = 2  # besides those on view
 _ADVICE = "Run incparse evaluate --save on your own machine, and open its run here."
 
 
@@ -51,17 +54,31 @@ class ParserChoice(NamedTuple):
         return (self.upload.file_id,) if self.upload else tuple(self)
 
 
+@dataclass
+class Evaluation:
+    """One parser's work on one treebank.
+
+    Streamlit interrupts a page at every click. This is kept in the session, so that the work goes
+    on from where it was.
+    """
+
+    wanted: bool = False  # the user has clicked Evaluate, and not Pause
+    gold: Run | None = None
+    parsed: dict[int, Case] = field(default_factory=dict)
+    result: IndexedRun | None = None
+
+
 def choose_runs() -> list[IndexedRun]:
     """Show the controls. Give one run, two to compare, or none until the controls are filled in."""
     trees, parser, settings, comparison = st.columns([1, 1, 3, 1], vertical_alignment="bottom")
     with trees:
         kind = choose_kind_of_source()
     with comparison:
-        second_kind = _choose_kind_of_parser("Compare with", optional=True)
+        second_kind = choices.select("compare", "Compare with", [_NOTHING, *_kinds_of_parser()])
     first: ParserChoice | None = ParserChoice()
     if kind != SAVED:
         with parser:
-            first_kind = _choose_kind_of_parser("Parser")
+            first_kind = choices.select("parser", "Parser", _kinds_of_parser())
         with settings:
             first = _choose_parser(first_kind)
     with st.columns([1, 1, 3, 1])[2] if second_kind != _NOTHING else st.empty():
@@ -75,9 +92,8 @@ def choose_runs() -> list[IndexedRun]:
         raise InputError(f"{error.filename}: {error.strerror}") from error
 
 
-def _choose_kind_of_parser(label: str, optional: bool = False) -> str:
-    kinds = [_MODEL, *([_FOLDER] if is_local() else []), _FILE]
-    return st.selectbox(label, [_NOTHING, *kinds] if optional else kinds)
+def _kinds_of_parser() -> list[str]:
+    return [_MODEL, *([_FOLDER] if is_local() else []), _FILE]
 
 
 def _choose_parser(kind: str, prefix: str = "") -> ParserChoice | None:
@@ -93,43 +109,79 @@ def _choose_parser(kind: str, prefix: str = "") -> ParserChoice | None:
     model_column, beam_column, tags_column = st.columns([2, 2, 1], vertical_alignment="bottom")
     with model_column:
         if kind == _FOLDER:
-            model = str(choose_path(f"{prefix}model folder".capitalize()) or "")
+            model = str(choose_path(f"{prefix}folder", f"{prefix}model folder".capitalize()) or "")
         else:
             model = choose_model(f"{prefix}model", f"{prefix}model".capitalize(), steps=False)
+            choices.keep(f"{prefix}model", model, "default")
     with beam_column:
         beam = choose_beam(f"{prefix}beam")
-    gold_tags = tags_column.checkbox("Gold tags", key=f"{prefix}gold tags")
+        choices.keep(f"{prefix}beam", beam, WIDE)
+    gold_tags = choices.switch(f"{prefix}gold tags", "Gold tags", tags_column.checkbox)
     return ParserChoice(model, beam, gold_tags) if model else None
 
 
-def _evaluate_all(source: Source, choices: Sequence[ParserChoice]) -> list[IndexedRun]:
-    """An empty ParserChoice means the saved run itself. Parsing starts at a click on Evaluate."""
-    kept = st.session_state.setdefault("evaluated runs", {})
-    keys = [(source.key, choice.key) for choice in choices]
-    needs_parsing = any(
-        each.model and key not in kept for each, key in zip(choices, keys, strict=True)
-    )
+def _evaluate_all(source: Source, parsers: Sequence[ParserChoice]) -> list[IndexedRun]:
+    """The runs that are ready. An empty ParserChoice means the saved run itself.
+
+    A model parses the sample at once, and any other treebank after a click on Evaluate.
+    """
+    is_sample = source.key == (SAMPLE,)
+    kept = st.session_state.setdefault("sample evaluations" if is_sample else "evaluations", {})
+    keys = [(source.key, parser.key) for parser in parsers]
+    evaluations = {
+        key: kept.get(key) or Evaluation(wanted=is_sample or not parser.model)
+        for key, parser in zip(keys, parsers, strict=True)
+    }
     button = st.empty()
-    if needs_parsing and source.key != (SAMPLE,) and not button.button("Evaluate", type="primary"):
-        return []
+    if not is_sample:
+        _evaluate_or_pause(button, kept, evaluations)
+    runs = []
+    for key, parser in zip(keys, parsers, strict=True):
+        evaluation = evaluations[key]
+        if not evaluation.wanted:
+            return runs
+        kept[key] = kept.pop(key, evaluation)  # the most recently used come last
+        if not evaluation.result:
+            shared = is_sample and parser.model
+            evaluation.result = (
+                _sample_run(parser, evaluation.parsed)
+                if shared
+                else _evaluate(source, parser, evaluation)
+            )
+            evaluation.gold = None
+        runs.append(evaluation.result)
+        for old in [each for each in kept if each not in keys][:-_EARLIER_RUNS_KEPT]:
+            del kept[old]
     button.empty()
-    for choice, key in zip(choices, keys, strict=True):
-        if source.key == (SAMPLE,) and choice.model:
-            kept[key] = kept.pop(key, None) or _indexed_sample(choice)
-        else:
-            kept[key] = kept.pop(key, None) or _evaluate(source.read(), choice)
-    for key in list(kept)[:-_RUNS_KEPT]:
-        del kept[key]
-    return [kept[key] for key in keys]
+    return runs
+
+
+def _evaluate_or_pause(
+    place: DeltaGenerator, kept: dict[Any, Evaluation], evaluations: dict[Any, Evaluation]
+) -> None:
+    """Show the button that starts or pauses the unfinished evaluations."""
+    unfinished = {key: each for key, each in evaluations.items() if not each.result}
+
+    def set_wanted(wanted: bool) -> None:
+        kept.update(unfinished)
+        for evaluation in unfinished.values():
+            evaluation.wanted = wanted or bool(evaluation.result)
+
+    if not all(each.wanted for each in unfinished.values()):
+        place.button("Evaluate", type="primary", on_click=set_wanted, args=[True])
+    elif unfinished:
+        place.button("Pause", on_click=set_wanted, args=[False])
 
 
 @cached_result(12, "Parsing the sample sentences…")
-def _indexed_sample(choice: ParserChoice) -> IndexedRun:
+def _sample_run(choice: ParserChoice, _parsed: dict[int, Case]) -> IndexedRun:
+    """All visitors share this result."""
     with turn():
-        return IndexedRun(_parse(sample_run(), choice, lambda done: None))
+        return IndexedRun(_parse(sample_run(), choice, _parsed, lambda done: None))
 
 
-def _evaluate(run: Run, choice: ParserChoice) -> IndexedRun:
+def _evaluate(source: Source, choice: ParserChoice, evaluation: Evaluation) -> IndexedRun:
+    run = evaluation.gold = evaluation.gold or source.read()
     upload = choice.upload
     if upload and is_saved_run(upload.name):
         run = in_order_of(run, read_run(upload.name, upload.getvalue()))
@@ -138,12 +190,15 @@ def _evaluate(run: Run, choice: ParserChoice) -> IndexedRun:
             run = with_parses(run, upload.name, upload.getvalue())
     elif choice.model:
         with progress("Parsing sentences", len(run.cases)) as show:
-            run = _parse(run, choice, show)
+            show(len(evaluation.parsed))
+            run = _parse(run, choice, evaluation.parsed, show)
     with progress("Sorting the errors", len(run.cases)) as show:
         return IndexedRun(run, show)
 
 
-def _parse(gold: Run, choice: ParserChoice, show: Callable[[int], object]) -> Run:
+def _parse(
+    gold: Run, choice: ParserChoice, parsed: dict[int, Case], show: Callable[[int], object]
+) -> Run:
     model, beam, gold_tags, _ = choice
     lengths = [len(case.words) for case in gold.cases]
     check_served(sum(lengths), SERVED_WORK // max(beam, WIDE), "tokens at this beam", _ADVICE)
@@ -151,4 +206,4 @@ def _parse(gold: Run, choice: ParserChoice, show: Callable[[int], object]) -> Ru
     parser = load_parser(model)
     from incparse.evaluation.running import run_parser
 
-    return run_parser(parser, model, gold, beam, gold_tags, show=show)
+    return run_parser(parser, model, gold, beam, gold_tags, show=show, finished=parsed)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+import pandas as pd
 import streamlit as st
 
 from incparse.errors import InputError
@@ -10,14 +11,19 @@ from incparse.evaluation.cases import Case, Run
 from incparse.evaluation.explaining import explain, place_name, wrong_spans, wrong_tags
 from incparse.evaluation.tables import csv_from_table
 from incparse.figures.figure import tree_figure
+from incparse.figures.verdicts import describe_fault
+from incparse.measures.trail import JUDGING_WIDTH, Match
+from incparse.models.constraints import given_tags
 from incparse.text.tokenized import sentence_from_tokens
 from incparse.trees.tree import Span
 from incparse.ui.errors.totals import Selection
 from incparse.ui.page import plain, shown_errors
-from incparse.ui.serving.turns import on_request, turn
+from incparse.ui.serving.turns import turn
+from incparse.ui.widgets import choices
+from incparse.ui.widgets.downloads import csv_button
 from incparse.ui.widgets.figures import show_figure, show_tree
 from incparse.ui.widgets.models import load_parser
-from incparse.ui.widgets.score_tables import show_table
+from incparse.ui.widgets.score_tables import Cell, show_table
 
 _LISTED = [
     "Sentence",
@@ -29,6 +35,8 @@ _LISTED = [
     "Length",
     "Genre",
 ]
+_LISTED_WORDS = ["Sentence", "At word", "Word number", "Rank", "Forest size", "Genre"]
+_ANY = "any"
 _SECOND = {"Wrong brackets": "In second", "Parse": "Second parse"}
 _SIDE_BY_SIDE = 680  # pixels; wider trees stand one above the other
 _MOST_TOKENS_DRAWN = 1_000
@@ -37,39 +45,73 @@ _MOST_TOKENS_DRAWN = 1_000
 def choose_filters(indexed: IndexedRun, only_wrong: bool) -> Filters:
     longest = max(2, int(indexed.table["Length"].max()))
     columns = st.columns(4)
-    lengths = columns[0].slider("Length", 1, longest, (1, longest))
-    label = columns[1].selectbox("Wrong label", indexed.names("label"), None, placeholder="any")
-    words = columns[2].text_input("Word", placeholder="any")
-    genre = columns[3].selectbox("Genre", indexed.names("genre"), None, placeholder="any")
-    return Filters(*lengths, label or "", words, genre or "", only_wrong)
+    limits = {"shortest": 1, "longest": longest}
+    start = [choices.recall_number(name, limit, 1, longest) for name, limit in limits.items()]
+    lengths = columns[0].slider("Length", 1, longest, (min(start), max(start)), key="lengths")
+    for (name, limit), length in zip(limits.items(), lengths, strict=True):
+        choices.keep(name, length, limit)
+    with columns[1]:
+        label = _choose_name(indexed, "label", "Wrong label")
+    with columns[2]:
+        words = choices.text("words", "Word", placeholder=_ANY)
+    with columns[3]:
+        genre = _choose_name(indexed, "genre", "Genre")
+    return Filters(*lengths, label, words, genre, only_wrong)
 
 
-def choose_case(runs: Sequence[IndexedRun], selection: Selection) -> int | None:
-    """List the selected sentences. Give the place of the one clicked, or else of the first."""
-    indexed, *others = runs
-    filters = choose_filters(indexed, not selection.with_correct)
-    rows = indexed.select(selection.places, filters)
-    for other in others:
-        theirs = other.table[list(_SECOND)].rename(columns=_SECOND)
-        rows = rows.join(theirs)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        noun = ("" if selection.with_correct else "wrong ") + (
-            "sentence" if len(rows) == 1 else "sentences"
-        )
-        st.markdown(f"**{plain(selection.title)}**: {len(rows):,} {noun}", width="stretch")
-        st.download_button(
-            "Export this list",
-            on_request(lambda: csv_from_table(rows)),
-            "errors.csv",
-            "text/csv",
-            on_click="ignore",
-        )
+def _choose_name(indexed: IndexedRun, facet: str, label: str) -> str:
+    options = ["", *indexed.names(facet)]
+    return choices.select(facet, label, options, format_func=lambda name: name or _ANY)
+
+
+def choose_case(runs: Sequence[IndexedRun], selection: Selection) -> tuple[int, int | None] | None:
+    """List the selected sentences or words, and give the one clicked, or else the first.
+
+    The result is a sentence's place and, in a list of words, the word's index.
+    """
+    filters = choose_filters(runs[0], not selection.with_correct)
+    rows, of_words = _rows(runs, selection, filters), selection.words is not None
+    noun = "word" if of_words else "sentence" if selection.with_correct else "wrong sentence"
+    st.markdown(f"**{plain(selection.title)}**: {len(rows):,} {noun}{'s' * (len(rows) != 1)}")
     if rows.empty:
         return None
-    listed = rows[[name for name in _LISTED if name in rows and rows[name].ne("").any()]]
-    key = f"cases {hash((*runs, selection.title, filters))}"
-    cell = show_table(listed, key, most_rows=6, widths={"Sentence": 220})
-    return int(rows.index[cell.row if cell else 0])
+    row = _clicked_row(rows, of_words, f"cases {hash((*runs, selection.title, filters))}")
+    _export_button(rows, runs, selection.title, filters.genre)
+    return int(rows.index[row]), int(rows["Word number"].iloc[row]) - 1 if of_words else None
+
+
+def _rows(runs: Sequence[IndexedRun], selection: Selection, filters: Filters) -> pd.DataFrame:
+    indexed, *others = runs
+    rows = indexed.select(selection.places, filters)
+    for other in others:
+        rows = rows.join(other.table[list(_SECOND)].rename(columns=_SECOND))
+    if selection.words is None:
+        return rows
+    # These columns describe a sentence's first error, which may be at another word.
+    first_error = ["Cause", "At word", "Word number", "Error of"]
+    return rows.drop(columns=first_error).join(selection.words, how="inner")
+
+
+def _clicked_row(rows: pd.DataFrame, of_words: bool, key: str) -> int:
+    """A row is remembered by its sentence's number, and its word's: "12" or "12.3"."""
+    names = [str(place + 1) for place in rows.index]
+    if of_words:
+        names = [f"{name}.{word}" for name, word in zip(names, rows["Word number"], strict=True)]
+    name = choices.recall("case")
+    earlier = Cell(names.index(name), "Sentence") if name in names else None
+    columns = _LISTED_WORDS if of_words else _LISTED
+    listed = rows[[name for name in columns if name in rows and rows[name].ne("").any()]]
+    cell = show_table(listed, key, most_rows=6, widths={"Sentence": 220}, selected=earlier)
+    choices.keep("case", names[cell.row] if cell else "")
+    return cell.row if cell else 0
+
+
+def _export_button(rows: pd.DataFrame, runs: Sequence[IndexedRun], title: str, genre: str) -> None:
+    parsers = zip(["Parser", "Second parser"], runs, strict=False)
+    origin = {column: each.run.title for column, each in parsers}
+    origin |= {"Treebank": runs[0].treebank, "Selection": title}
+    name = " ".join(["errors", runs[0].run.title, runs[0].treebank, genre, title])
+    csv_button("Export this list", name, lambda: csv_from_table(rows.assign(**origin)))
 
 
 def show_case(runs: Sequence[IndexedRun], place: int, word: int | None) -> None:
@@ -81,7 +123,7 @@ def show_case(runs: Sequence[IndexedRun], place: int, word: int | None) -> None:
     st.markdown(f"#### {' '.join(marked)}", anchors=False)
     genre = f"; {case.genre}" * (case.genre != "all")
     st.caption(plain(f"{case.file}, line {case.line}{genre}"))
-    if word is not None:
+    if word is not None and case.ranks and case.ranks[word].model:
         rank = case.ranks[word]
         st.markdown(
             f"Given the right tree so far, the right candidate for {plain(place_name(case, word))} "
@@ -142,21 +184,25 @@ def _show_player(run: Run, case: Case, word: int | None, number: int) -> None:
     if not case.ranks:
         return
     word = _focus(case, word) or 0
-    if not st.toggle(
-        f"Open the player at {plain(place_name(case, word))}", key=f"player open {number}"
-    ):
+    label = f"Open the player at {plain(place_name(case, word))}"
+    if not choices.switch("second player" if number else "player", label, st.toggle):
         return
-    from incparse.ui.widgets.player import show_player
+    from incparse.ui.widgets.player import Pane, show_pane
 
     with shown_errors(stop=False):
         if load_parser(run.parser).card["hash"] != run.model_hash:
             raise InputError(f"The model {run.parser} has changed since this run. Evaluate again.")
-        st.caption(
-            "★ follows the gold tree's *reading*. A reading includes trees with other tags, NML "
-            "or single-child phrases, so it can survive longer than the exact tree described above."
+        gold = case.gold_tree
+        pane = Pane(
+            sentence_from_tokens(case.words),
+            run.parser,
+            run.beam,
+            follow=gold,
+            match=Match.PHRASES,
+            constraint=given_tags(gold.tags()) if run.gold_tags else None,
         )
-        if run.gold_tags:
-            st.caption("The player chooses its own tags, so its beam may differ from this run's.")
-        sentence = sentence_from_tokens(case.words)
-        key = f"error player {number}"
-        show_player(sentence, run.parser, run.beam, key=key, word=word + 1, follow=case.gold_tree)
+        st.caption("★ follows the trees that have the gold tree's phrases, whatever their tags.")
+        show_pane(pane, f"error player {number}", word + 1)
+        if case.cause and (trail := pane.trail):
+            widest = pane._replace(beam=max(JUDGING_WIDTH, run.beam)).trail or trail
+            st.markdown(plain(describe_fault(trail, widest, "gold")))

@@ -18,6 +18,7 @@ from incparse.trees.manifest import CORPORA
 from incparse.trees.treebank import SUFFIXES, treebank_files, treebank_from_contents
 from incparse.ui.page import is_local, plain
 from incparse.ui.serving.turns import progress, turn
+from incparse.ui.widgets import choices
 from incparse.ui.widgets.uploads import uploaded_file, uploaded_files
 
 SAMPLE, OWN, OPEN, SAVED = "Sample sentences", "Your treebank", "Open treebanks", "A saved run"
@@ -31,14 +32,14 @@ class Source(NamedTuple):
 
 def choose_kind_of_source() -> str:
     kinds = [SAMPLE, OWN, *([OPEN] if is_local() else []), SAVED]
-    return st.selectbox("Gold trees", kinds)
+    return choices.select("trees", "Gold trees", kinds)
 
 
 def choose_source(kind: str) -> Source | None:
     if kind == SAMPLE:
         st.caption(
-            "These 100 sentences were written for this page. Their trees are model-labelled, so "
-            "some may be disputed, and no parser here was trained on them."
+            "These 100 sentences were written for this page, to be like real text. Their trees are "
+            "model-labelled, so some may be disputed. No parser here was trained on them."
         )
         return Source((SAMPLE,), sample_run)
     if kind == OPEN:
@@ -48,7 +49,7 @@ def choose_source(kind: str) -> Source | None:
 
 def _choose_saved_run() -> Source | None:
     run = uploaded_file("A run saved here, or by `incparse evaluate --save`")
-    named = choose_path("Or its path on this machine")
+    named = choose_path("run", "Or its path on this machine")
     if run:
         return Source((run.file_id,), lambda: read_run(run.name, run.getvalue()))
     if named is None:
@@ -63,15 +64,25 @@ def read_run(file: str, content: bytes) -> Run:
 
 def _choose_files() -> Source | None:
     uploads = uploaded_files("Bracketed trees: .mrg files, or a zip")
-    named = choose_path("Or a file, folder or zip on this machine")
+    named = choose_path("path", "Or a file, folder or zip on this machine")
     if uploads:
         uploads = sorted(uploads, key=lambda each: (each.name, each.getvalue()))  # as in a folder
         return Source(tuple(each.file_id for each in uploads), partial(_read, uploads))
     return _files_at(named) if named else None
 
 
-def choose_path(label: str) -> Path | None:
-    typed = st.text_input(label).strip().strip("\"'") if is_local() else ""
+def choose_path(name: str, label: str) -> Path | None:
+    """A path on the user's machine. Anyone can write a link, so its path is opened on a click."""
+    if not is_local():
+        return None
+
+    def approve() -> None:
+        st.session_state[f"approved {name}"] = True
+
+    typed = choices.text(name, label, on_change=approve).strip().strip("\"'")
+    if typed and f"approved {name}" not in st.session_state:
+        st.button("Open this path", key=f"open {name}", type="primary", on_click=approve)
+        return None
     return Path(os.path.expanduser(typed)) if typed else None  # noqa: PTH111 (never raises)
 
 
@@ -88,7 +99,7 @@ def _choose_open_treebank() -> Source | None:
     folder = data_folder()
     statuses = {f"{each.corpus}/{each.split}": each for each in split_statuses(folder)}
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        name = st.selectbox("Treebank", list(statuses), list(statuses).index("gum/dev"), width=220)
+        name = choices.select("treebank", "Treebank", list(statuses), "gum/dev", width=220)
         status, corpus = statuses[name], CORPORA[statuses[name].corpus]
         complete = status.present == status.files
         asked = not complete and st.button(f"Download {status.files - status.present} files")

@@ -1,7 +1,6 @@
 """The Errors page's totals. A click on any of them chooses its sentences."""
 
-import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +14,9 @@ from incparse.evaluation.report import EVALB_CUTOFF, Row
 from incparse.evaluation.saving import json_from_run
 from incparse.evaluation.tables import failures_note, ranks_note, table_from_rows, verdict
 from incparse.ui.page import plain, remembered
-from incparse.ui.serving.turns import on_request, turn
+from incparse.ui.serving.turns import turn
+from incparse.ui.widgets import choices
+from incparse.ui.widgets.downloads import download_button
 from incparse.ui.widgets.score_tables import Cell, show_table
 
 _ROWS = 12
@@ -35,7 +36,7 @@ class Selection(NamedTuple):
 
     title: str = "All sentences"
     places: Sequence[int] | None = None
-    words: Mapping[int, int] = {}  # by place: the word to show instead of the first error
+    words: pd.DataFrame | None = None  # if the total counts words: one row for each, by place
     with_correct: bool = False  # whether sentences with no wrong bracket belong to it
 
 
@@ -47,16 +48,10 @@ def show_headline(runs: Sequence[IndexedRun]) -> None:
         st.metric("Wrong", f"{totals['wrong_sentences']:,}")
         for key, name in _HEADLINES.items():
             st.metric(name, f"{totals[key]:.2f}")
-        file = re.sub(r"\W+", "-", f"run {run.title}")[:80] + ".json"
-        st.download_button(
-            "Save this run",
-            on_request(lambda: json_from_run(run)),
-            file,
-            "application/json",
-            on_click="ignore",
-        )
+        title = f"{run.title} on {runs[0].treebank}"
+        download_button("Save this run", f"run {title}", ".json", lambda: json_from_run(run))
     sample = f" An evenly spaced sample of {run.sampled_from:,} sentences."
-    st.caption(f"Scores of {plain(run.title)}.{sample if run.sampled_from else ''}")
+    st.caption(f"Scores of {plain(title)}.{sample if run.sampled_from else ''}")
     for indexed in runs:
         if failures := indexed.totals["failures"]:
             _show_failures(indexed.run.title, failures, totals["sentences"])
@@ -74,11 +69,16 @@ def _show_failures(title: str, failures: list[Row], sentences: int) -> None:
 def choose_view(indexed: IndexedRun, compared: bool) -> str:
     views = [name for name in _VIEWS if indexed.totals["bins"] or name not in ("Causes", "Table 1")]
     views = ["Comparison", *views] if compared else views
-    chosen = st.segmented_control(
-        "Totals", views, default=views[0], required=True, label_visibility="collapsed"
+    chosen = choices.select(
+        "view",
+        "Totals",
+        views,
+        widget=st.segmented_control,
+        required=True,
+        label_visibility="collapsed",
     )
     st.space(4)  # for the toolbar that a table shows above itself
-    return str(chosen)
+    return chosen
 
 
 def choose_cases(view: str, runs: Sequence[IndexedRun]) -> Selection:
@@ -88,7 +88,14 @@ def choose_cases(view: str, runs: Sequence[IndexedRun]) -> Selection:
 def _clicked_cell(
     indexed: IndexedRun, name: str, table: pd.DataFrame, decimals: int = 1
 ) -> Cell | None:
-    return show_table(table, f"{name} {id(indexed)}", decimals, _ROWS)
+    """The cell is remembered by the names of its row and column, so it suits another run too."""
+    names = [str(name) for name in table.iloc[:, :1].to_numpy().ravel()]
+    row, column = choices.recall("row"), choices.recall("column")
+    earlier = Cell(names.index(row), column) if row in names and column in table else None
+    cell = show_table(table, f"{name} {id(indexed)}", decimals, _ROWS, selected=earlier)
+    choices.keep("row", names[cell.row] if cell else "")
+    choices.keep("column", cell.column if cell else "")
+    return cell
 
 
 def _causes(indexed: IndexedRun) -> Selection:
@@ -98,8 +105,9 @@ def _causes(indexed: IndexedRun) -> Selection:
     st.caption(
         "Each wrong sentence has one cause: what happened to the right tree. The chosen parse "
         "first goes wrong by joining the wrong **anchor**, or the right one by the wrong **path**. "
-        "In a **search error** the gold tree would have won if it had been kept. A wider beam "
-        "cannot fix a **model error**. Click a cell to list its sentences."
+        "In a **search error**, a right tree that was lost scores higher than the parse. In a "
+        "**model error**, the parse scores at least as high as the gold tree. Click a cell to list "
+        "its sentences."
     )
     if not cell:
         return Selection()
@@ -131,9 +139,8 @@ def _table_1(indexed: IndexedRun) -> Selection:
     if not cell:
         return Selection()
     smallest, largest = rows[cell.row]["smallest"], rows[cell.row]["largest"]
-    words = indexed.misranked(smallest, largest)
-    title = f"A word misranked in a forest of {smallest} to {largest}"
-    return Selection(title, list(words), words, with_correct=True)
+    title = f"Misranked in a forest of {smallest} to {largest}"
+    return Selection(title, words=indexed.misranked(smallest, largest), with_correct=True)
 
 
 def _scores_by(by: str) -> Callable[[IndexedRun], Selection]:
@@ -166,7 +173,8 @@ def _confusions(facet: str) -> Callable[[IndexedRun], Selection]:
             return Selection()
         gold = str(counts.index[cell.row])
         places = indexed.places_of(facet, gold, cell.column)
-        return Selection(f"Gold {gold}, parsed as {cell.column}", places, with_correct=True)
+        words = indexed.mistagged(gold, cell.column) if facet == "tags" else None
+        return Selection(f"Gold {gold}, parsed as {cell.column}", places, words, with_correct=True)
 
     return view
 
@@ -184,7 +192,7 @@ def _comparison(first: IndexedRun, second: IndexedRun) -> Selection:
         f"First: **{plain(comparison['first'])}**. Second: **{plain(comparison['second'])}**. "
         f"{verdict(comparison)}"
     )
-    by = st.radio("By", ["genre", "length", "kind"], horizontal=True)
+    by = choices.select("by", "By", ["genre", "length", "kind"], widget=st.radio, horizontal=True)
     rows = comparison[f"by_{by}"]
     if by != "kind":
         overall = {by: "all"} | {key: comparison[key] for key in list(rows[0])[1:]}

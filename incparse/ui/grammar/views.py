@@ -13,7 +13,8 @@ from incparse.figures.glossary import explanation, glossary
 from incparse.grammar.steps import END_TAG, START, ConnectionPath
 from incparse.locations import shipped_models
 from incparse.models.folder import read_universe
-from incparse.ui.serving.turns import on_request
+from incparse.ui.widgets import choices
+from incparse.ui.widgets.downloads import csv_button
 from incparse.ui.widgets.figures import show_figure
 
 _PAGE_SIZE = 24
@@ -41,16 +42,25 @@ def _described(label: str) -> str:
     return f"{label} · {name}" if name and label != _ANY else label
 
 
+def _turn_to_first_page() -> None:
+    choices.reset("page")
+
+
 def choose_label(paths: pd.DataFrame, part: str) -> pd.Series:
     """For each path, whether it has the chosen label. `part` is "anchor" or "foot"."""
     labels = paths.groupby(part)["count"].sum().sort_values(ascending=False).index
-    label = st.selectbox(
-        part.capitalize(), [_ANY, *labels], format_func=_described, help=explanation(part)
+    label = choices.select(
+        part,
+        part.capitalize(),
+        [_ANY, *labels],
+        format_func=_described,
+        help=explanation(part),
+        on_change=_turn_to_first_page,
     )
     return paths[part].eq(label) | (label == _ANY)
 
 
-def show_paths(found: pd.DataFrame, paths: pd.DataFrame) -> None:
+def show_paths(model: str, found: pd.DataFrame, paths: pd.DataFrame) -> None:
     if found.empty:
         st.info("No path has this anchor and this foot, so the parser never joins the two.")
         return
@@ -58,20 +68,15 @@ def show_paths(found: pd.DataFrame, paths: pd.DataFrame) -> None:
     summary, controls = st.columns([2, 1], vertical_alignment="bottom")
     with summary:
         st.markdown(
-            f"**{len(found):,}** of {len(paths):,} paths, taken {uses:,} times in training. "
-            f"Seen only once: {(found['count'] == 1).sum():,}. The anchor has a solid box, new "
-            "nodes are dashed, and the foot is filled."
+            f"**{len(found):,}** of the {len(paths):,} paths of {model}, taken {uses:,} times in "
+            f"training. Seen only once: {(found['count'] == 1).sum():,}. The anchor has a solid "
+            "box, new nodes are dashed, and the foot is filled."
         )
     with controls.container(horizontal=True, vertical_alignment="bottom"):
         pages = math.ceil(len(found) / _PAGE_SIZE)
-        page = st.number_input(f"Page, of {pages:,}", 1, pages, key=f"page {uses}", width=130)
-        st.download_button(
-            "Download as CSV",
-            on_request(lambda: _csv(found)),
-            "paths.csv",
-            "text/csv",
-            on_click="ignore",
-        )
+        page = choices.number("page", f"Page, of {pages:,}", 1, most=pages, width=130)
+        name = " ".join(["paths", model, choices.recall("anchor"), choices.recall("foot")])
+        csv_button("Download as CSV", name, lambda: _csv(found.assign(model=model)))
     panels = []
     shown = found.iloc[(page - 1) * _PAGE_SIZE : page * _PAGE_SIZE]
     for *fields, count in shown.itertuples(index=False):
@@ -87,7 +92,7 @@ def _csv(paths: pd.DataFrame) -> str:
     return csv_from_table(paths.assign(**chains))
 
 
-def show_coverage() -> None:
+def show_coverage(model: str, grammar: str, paths: pd.DataFrame) -> None:
     points = read_coverage(records_folder())
     base = alt.Chart(points).mark_line(point=True)
     base = base.encode(
@@ -114,4 +119,21 @@ def show_coverage() -> None:
         "and GUM's, in random order, and the test words are MASC's; the steps that start and end "
         f"a sentence are not counted. With all {points['words'].max():,} words, {ends}. The paper "
         "found 5,348 paths in a million words of the Wall Street Journal."
+    )
+    st.caption(_explain_counts(model, paths, points[points["grammar"] == grammar].iloc[-1]))
+
+
+def _explain_counts(model: str, paths: pd.DataFrame, curve_end: pd.Series) -> str:
+    """Why the model has more paths than the curve of its grammar ends with."""
+    at_edges = int((paths["anchor"].eq(START) | paths["foot"].eq(END_TAG)).sum())
+    words = paths.loc[paths["foot"] != END_TAG, "count"].sum()
+    text = (
+        f"The model {model} has {len(paths):,} paths. {at_edges:,} of them start or end a "
+        f"sentence, which leaves {len(paths) - at_edges:,}"
+    )
+    if words <= curve_end["words"]:
+        return f"{text}."
+    return (
+        f"{text}. That is more than the curve's {curve_end['paths']:,}, because this model also "
+        f"learned from trees made by another parser. Its paths come from {words:,} words in all."
     )

@@ -19,6 +19,8 @@ from incparse.evaluation.records import TITLES, Record
 from incparse.evaluation.report import Row
 from incparse.evaluation.tables import csv_from_table, ranks_note, table_from_rows
 from incparse.ui.page import plain
+from incparse.ui.widgets import choices
+from incparse.ui.widgets.downloads import csv_button
 from incparse.ui.widgets.score_tables import show_table
 
 _PAPER = "Costa and others, on the WSJ"
@@ -50,13 +52,23 @@ def choose_record(records: Sequence[Record]) -> tuple[Record, str | None, int]:
     """A record, one of its genres or None for all, and the number of bins."""
     columns = st.columns(4)
     models = list(dict.fromkeys(record.model for record in records if record.ranks))
-    model = columns[0].selectbox("Model", models, models.index("paper") if "paper" in models else 0)
-    by_title = {TITLES[record.corpus]: record for record in records if record.model == model}
-    record = by_title[columns[1].selectbox("Corpus", list(by_title))]
+    with columns[0]:
+        model = choices.select("model", "Model", models, "paper" if "paper" in models else None)
+    by_corpus = {record.corpus: record for record in records if record.model == model}
+    with columns[1]:
+        record = by_corpus[choices.select("corpus", "Corpus", [*by_corpus], format_func=TITLES.get)]
     genres = list(record.ranks) if len(record.ranks) > 1 else []
-    genre = columns[2].selectbox("Genre", ["all", *genres], disabled=not genres)
-    bins = columns[3].number_input("Bins", 1, 60, len(PAPER_BINS))
+    with columns[2]:
+        genre = choices.select("genre", "Genre", ["all", *genres], disabled=not genres)
+    with columns[3]:
+        bins = choices.number("bins", "Bins", len(PAPER_BINS), most=60)
     return record, None if genre == "all" else genre, bins
+
+
+def text_name(record: Record, genre: str | None) -> str:
+    """The corpus and genre that the figures are of."""
+    sample = "a sample of " if record.sampled_from else ""
+    return f"{sample}{TITLES[record.corpus]}, {f'genre {genre}' if genre else 'all genres'}"
 
 
 def show_overall(model: str, ranks: Row) -> None:
@@ -110,18 +122,20 @@ def show_charts(model: str, ranks: Row) -> None:
         column.altair_chart(base.encode(y=axis), height=400)
 
 
-def show_table_1(record: Record, ranks: Row) -> None:
+def show_table_1(record: Record, genre: str | None, ranks: Row) -> None:
     ours, theirs = st.columns([5, 2])
     table = table_from_bins(ranks["bins"])
     with ours:
-        st.markdown(f"**{plain(record.model)}** on {TITLES[record.corpus]}, and two baselines")
+        st.markdown(
+            f"**{plain(record.model)}** and two baselines, on {plain(text_name(record, genre))}"
+        )
         show_table(table)
     with theirs:
         st.markdown("**The paper's Table 1**")
         show_table(table_from_bins(PAPER_BINS))
-    st.download_button(
-        "Download as CSV", csv_from_table(table), "ranks.csv", "text/csv", on_click="ignore"
-    )
+    origin = {"Model": record.model, "Corpus": TITLES[record.corpus], "Genre": genre or "all"}
+    name = f"ranks {record.model} {record.corpus} {genre or ''}"
+    csv_button("Download as CSV", name, lambda: csv_from_table(table.assign(**origin)))
     st.caption(
         f"{ranks_note(ranks)} One baseline picks the path most frequent in training, at its lowest "
         "anchor; the other picks the lowest anchor, with its most frequent path. The corpora "
@@ -141,6 +155,7 @@ def show_parse_scores(record: Record, genre: str | None) -> None:
         scores = record.tally(genre, gold_tags=True).scores()
         rows.append({"parser": f"{record.model}, gold tags, beam {PAPER_BEAM}", **scores})
     rows.append({"parser": f"{_PAPER}, gold tags, beam {PAPER_BEAM}", **PAPER_PARSES})
+    st.markdown(f"Our scores are on {plain(text_name(record, genre))}.")
     show_table(table_from_rows(rows).drop(columns="% no crossing"))
     among = f" An evenly spaced sample of the corpus's {record.sampled_from:,} sentences."
     st.caption(
@@ -163,9 +178,7 @@ def show_genres(records: Sequence[Record]) -> None:
     )
     st.altair_chart(chart, height=24 * len(table) + 140)
     show_table(table, decimals=1)
-    st.download_button(
-        "Download genres as CSV", csv_from_table(table), "genres.csv", "text/csv", on_click="ignore"
-    )
+    csv_button("Download genres as CSV", "F1 by genre and model", lambda: csv_from_table(table))
     st.caption(
         "F1 from words alone, on the test splits. A count with “of” is an evenly spaced sample. A "
         "genre of a few dozen sentences is only a rough guide. GUM's trees were made by a parser. "

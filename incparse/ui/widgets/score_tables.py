@@ -20,8 +20,12 @@ def show_table(
     decimals: int = 2,
     most_rows: int = 100,
     widths: Mapping[str, int] | None = None,
+    selected: Cell | None = None,
 ) -> Cell | None:
-    """If `key` is given, return the clicked cell. The key must change whenever the data does."""
+    """If `key` is given, return the clicked cell. The key must change whenever the data does.
+
+    `selected` counts as clicked when the table is first drawn.
+    """
     formats = {
         str(name): st.column_config.NumberColumn(
             format="%d" if (column.dropna() % 1 == 0).all() else f"%.{decimals}f"
@@ -40,6 +44,7 @@ def show_table(
         height=_ROW_HEIGHT * (1 + max(1, min(len(table), most_rows))) + 3,
         on_select="rerun" if key else "ignore",
         selection_mode="single-cell",
+        selection_default={"selection": {"cells": [selected]}} if selected else None,
     )
     cells = state["selection"]["cells"] if key else []
     return Cell(*cells[0]) if cells and cells[0][0] < len(table) else None
