@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from os.path import commonprefix
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -110,11 +109,11 @@ class IndexedRun:
 
 def _treebank_name(run: Run) -> str:
     """A short name for the gold trees: their file or their folder, such as "gum/dev"."""
-    first, *others = (
-        PurePath(file).parts for file in dict.fromkeys(each.file for each in run.cases)
-    )
-    shared = commonprefix([first, *others])
-    return "/".join(shared[-2:]) or f"{'/'.join(first)} and {len(others):,} more"
+    first, *others = map(PurePath, dict.fromkeys(case.file for case in run.cases))
+    for path in (first, *first.parents):
+        if path.name and all(other.is_relative_to(path) for other in others):
+            return f"{path.parent.name}/{path.name}".lstrip("/")
+    return f"{first.name} and {len(others):,} more"
 
 
 def _searchable(word: str) -> str:

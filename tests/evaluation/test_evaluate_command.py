@@ -6,7 +6,7 @@ import pytest
 
 from incparse.locations import home
 
-SAMPLE = home() / "assets" / "sentences" / "sample_conversation.mrg"
+SAMPLE = home() / "tests" / "sentences" / "short_conversation.mrg"
 
 
 @pytest.fixture
