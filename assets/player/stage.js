@@ -52,11 +52,6 @@ class Stage {
     this.draw(!hurried);
   }
 
-  clear() {
-    this.scene = null;
-    this.canvas.replaceChildren();
-  }
-
   draw(moving) {
     const [width, height] = this.room ?? [0, 0]; // asking the element would force a layout
     if (!this.scene || width <= 0) return;
