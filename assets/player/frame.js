@@ -8,7 +8,8 @@ const BUSY = `textarea, input:not([type=radio], [type=checkbox], [type=range], [
 const CONTROLS = "input, select, [role=slider], [role=tablist], [role=radiogroup]";
 const TABLES = "[data-testid=stDataFrame]";
 const BUTTONS = "button, a, summary, [role=button]";
-const SENTENCE_BOX = "[class*=st-key-unread-] input[type=text]:not([role=combobox])";
+const UNREAD = "[class*=st-key-unread-]"; // see incparse/ui/widgets/unread.py
+const SENTENCE_BOX = `${UNREAD} input[type=text]:not([role=combobox])`;
 
 function glossaryEntry(key) {
   const [name, meaning, example] = GLOSSARY[key];

@@ -54,7 +54,9 @@ class Player extends Frame {
     });
     if (this.panes.some((pane) => pane.choice)) this.show();
     if (first && this.settings.whole) this.root.scrollIntoView();
-    if (first && document.activeElement?.matches(SENTENCE_BOX)) this.focus();
+    // The control that chose this sentence shows its words for as long as it has the focus.
+    const chooser = document.activeElement?.closest(UNREAD) && document.activeElement;
+    if (chooser && (first || !(same || this.tabbing || chooser.matches(BUSY)))) this.focus();
   }
 
   /** At the full parse every word has been read, so nothing is left to hide. */

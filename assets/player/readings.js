@@ -76,7 +76,7 @@ function treeRow(pane, place, model) {
 function followedRow(pane) {
   const { place, rank, alive } = pane.moment.followed;
   const [chosen, probability] = [place === pane.place, pane.moment.trees[place][3]];
-  const standing = alive ? `rank ${rank}` : `pruned; would be rank ${rank}`;
+  const standing = alive ? `rank ${rank}` : `pruned; would be rank ${rank} among these`;
   const main = row(
     { id: "followed", kind: "following", chosen, probability, onclick: () => pane.choose(place) },
     html("span", { class: "chip", "data-explain": "followed" }, "★"),

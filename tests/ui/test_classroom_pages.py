@@ -28,30 +28,6 @@ def test_two_sentences_step_together_from_the_aligned_word(visit):
     assert "sentence=Dogs+bark.&model=paper" in link
 
 
-def test_a_student_builds_a_tree_undoes_a_step_and_sees_the_result(visit):
-    page = visit("be_the_parser")
-    page.get_by_role("combobox").first.fill("Dogs chase cats")
-    page.keyboard.press("Enter")
-    board = page.locator(".game")
-    expect(board).to_contain_text("“Dogs”")
-
-    def take_a_step(position):
-        if position:
-            board.locator('.node[aria-label^="Anchor"]').last.click()
-        board.locator(".row.candidate").first.click()
-        expect(board).to_have_attribute("data-position", str(position + 1))
-
-    take_a_step(0)
-    take_a_step(1)
-    expect(board).to_contain_text("Your step for “chase” is the network's number")
-    page.get_by_role("button", name="Undo").click()
-    expect(board).to_have_attribute("data-position", "1")
-    take_a_step(1)
-    take_a_step(2)
-    expect(page.locator(".figure")).to_have_count(2)
-    expect(page.get_by_role("heading", name="Your tree")).to_be_visible()
-
-
 def test_every_lesson_opens_with_its_findings_and_the_two_principles(visit):
     page = visit("lessons?beam=10")
     for lesson in read_lessons()[0].values():

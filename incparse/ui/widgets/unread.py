@@ -12,7 +12,7 @@ html:is(%s) [class*="st-key-unread-"]:not(:focus-within) {
     content: "Hidden"; position: absolute; inset: 0; align-content: center; text-align: center;
     border-radius: 8px; background: #8882; pointer-events: none;
   }
-  &:has(input)::after { content: "Hidden. Click to show."; top: auto; height: 2.5rem; }
+  &:has(input[type="text"])::after { content: "Hidden. Click to show."; top: calc(100%% - 2.5rem); }
 }
 </style>"""
 
