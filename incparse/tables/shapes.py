@@ -102,13 +102,18 @@ def _word_column(table: Table) -> list[int]:
 
 
 def _lists_words_of(table: Table, word: int, text: int) -> bool:
-    """Whether the rows give many of each text's words, and not just a target word or two."""
-    words = defaultdict(set)
+    """Whether the rows give a run of each text's words, and not just a target word or two."""
+    words: dict[str, dict[str, None]] = defaultdict(dict)  # without repeats, in their order
     latest = ""
     for row in table.sample:
         latest = row.cells[text].strip() or latest
-        words[latest].add(bare(row.cells[word]))
-    return most(lambda text: len(words[text]) >= max(2, min(4, word_count(text) - 1)), words)
+        words[latest][bare(row.cells[word])] = None
+
+    def is_listed(text: str) -> bool:
+        found = list(words[text])
+        return len(found) > 3 or (len(found) > 1 and "".join(found) in bare(text))
+
+    return most(is_listed, words)
 
 
 def _region_row_column(table: Table) -> list[int]:

@@ -127,6 +127,16 @@ def test_the_whole_text_supplies_missing_words_and_punctuation():
     ]
 
 
+@pytest.mark.parametrize("position", ["word_in_sentence", "note"])
+def test_rows_are_found_in_a_later_sentence_of_the_whole_text(position):
+    rows = [
+        ("The dog ran. The cat ran off.", 2, at, word)
+        for at, word in enumerate(["The", "cat", "ran"], 1)
+    ]
+    [stimulus] = read(as_csv([("text", "sentence_id", position, "word"), *rows]))
+    assert stimulus.sentence == "The cat ran off."
+
+
 def test_a_first_word_that_nothing_supplies_is_reported():
     first, second = read("zone,word\n2,ran.\n3,Cats\n4,stayed.\n")
     assert (first.problem[:25], second.problem) == ("the text starts at word 2", "")
