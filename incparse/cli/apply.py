@@ -29,7 +29,7 @@ _CHARACTERS_AT_ONCE = 10_000
 _TASK_HELP = " ".join(f"{task.name}: {task.summary.lower()}." for task in TASKS.values())
 
 
-class Request(NamedTuple):
+class ApplyRequest(NamedTuple):
     task: Task
     parser: Parser
     trigram: bool
@@ -84,7 +84,7 @@ def apply(
         raise InputError(f"The task {chosen.name} takes no --{stray[0]}.")
     refuse_replacing([STANDARD_STREAM], [file, *model_files(model)])
     parser = load_parser(model, device, scheduler)
-    request = Request(chosen, parser, trigram, as_json, {"beam": beam, **options})
+    request = ApplyRequest(chosen, parser, trigram, as_json, {"beam": beam, **options})
     request.results([])  # a wrong model or option is refused once, not at every line
     if chosen.has_weights and not trigram and chosen.name not in parser.calibration.weights:
         say(
@@ -107,7 +107,7 @@ def apply(
         raise typer.Exit(1)
 
 
-def _answer(request: Request, work: list[tuple[int, str]]) -> list[Answer]:
+def _answer(request: ApplyRequest, work: list[tuple[int, str]]) -> list[Answer]:
     """If an input is refused, the batch is halved until that input is found."""
     try:
         results = iter(request.results([text for _, text in work if text.strip()]))
@@ -122,7 +122,7 @@ def _answer(request: Request, work: list[tuple[int, str]]) -> list[Answer]:
     ]
 
 
-def _output(request: Request, line: int, text: str, result: Any) -> str:
+def _output(request: ApplyRequest, line: int, text: str, result: Any) -> str:
     """A blank or refused input has no result, and a task that rewrites text gives it back."""
     if request.as_json:
         content = {"observed": text} if result is None else result.as_json()

@@ -41,7 +41,7 @@ class Format(StrEnum):
     HTML = "html"
 
 
-class Request(NamedTuple):
+class ParseRequest(NamedTuple):
     beam: int
     tokenized: bool
     kbest: int | None
@@ -96,7 +96,7 @@ def parse(
         figures.check(output_file)
     elif word or strip or not colour:
         raise InputError("--word, --strip and --no-colour are for figures. Add --format svg.")
-    request = Request(max(beam, kbest or 1), tokenized, kbest, format, figures)
+    request = ParseRequest(max(beam, kbest or 1), tokenized, kbest, format, figures)
     inputs = [file, *model_files(model)]
     with (
         reserved_file(output_file, inputs),
@@ -124,7 +124,7 @@ def _estimated_tokens(item: tuple[int, str]) -> int:
     return len(item[1]) // 5 + 1
 
 
-def _batch_tokens(request: Request) -> float:
+def _batch_tokens(request: ParseRequest) -> float:
     """A second or two of work, so that workers get equal shares and a stop loses little."""
     from incparse.parser import CHUNK_TOKENS
 
@@ -158,7 +158,7 @@ def _sentences(file: Path, tokenized: bool) -> Iterator[tuple[int, str]]:
     raise InputError(f"{source_name(file)} holds no text. Try: {example}")
 
 
-def _answer(parser: Parser, request: Request, work: list[tuple[int, str]]) -> list[Answer]:
+def _answer(parser: Parser, request: ParseRequest, work: list[tuple[int, str]]) -> list[Answer]:
     from incparse.text.tokenized import sentence_from_text
 
     answers, sentences = [Answer(line, "") for line, _ in work], {}

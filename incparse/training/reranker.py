@@ -22,7 +22,7 @@ from incparse.reranking.reranker import CANDIDATES, TreeScorer, pcfg_opinion, sa
 from incparse.search.widths import WIDEST
 from incparse.text.tokenized import sentence_from_tokens
 from incparse.training.plan import Plan, Report, files_trained_on
-from incparse.training.reranker_weights import Example, example_from, fitted_weights, gathered
+from incparse.training.reranker_weights import TrainingList, example_from, fitted_weights, gathered
 from incparse.trees.tree import Tree
 
 _SHORTEST = 3  # tokens in a sentence that is worth learning from
@@ -91,14 +91,14 @@ class _HeldOutParser:
     beam: int
     latest: tuple[int, WholeSentenceModel] | None = None
 
-    def __call__(self, work: tuple[int, list[Tree]]) -> list[Example | None]:
+    def __call__(self, work: tuple[int, list[Tree]]) -> list[TrainingList | None]:
         fold, trees = work
         if self.latest is None or self.latest[0] != fold:
             self.latest = fold, self.counts.without_fold(fold)
         return _examples(self.latest[1], self.beam, trees, None)
 
 
-def _parser_examples(parser: BaseParser, beam: int, trees: list[Tree]) -> list[Example | None]:
+def _parser_examples(parser: BaseParser, beam: int, trees: list[Tree]) -> list[TrainingList | None]:
     return _examples(parser, beam, trees, pcfg_opinion() if parser.incremental else None)
 
 
@@ -107,7 +107,7 @@ def _examples(
     beam: int,
     trees: list[Tree],
     second_opinion: TreeScorer | None,
-) -> list[Example | None]:
+) -> list[TrainingList | None]:
     sentences = [sentence_from_tokens(tree.words()) for tree in trees]
     lists = zip(parser.k_best(sentences, beam, CANDIDATES, {}), trees, strict=True)
     return [example_from(parses, tree, second_opinion) for parses, tree in lists]
@@ -124,15 +124,15 @@ def _length(tree: Tree) -> int:
 
 
 def _reported(
-    batches: Iterable[list[Example | None]], total: int, report: Report
-) -> Iterator[Example | None]:
+    batches: Iterable[list[TrainingList | None]], total: int, report: Report
+) -> Iterator[TrainingList | None]:
     for done, batch in enumerate(batches, 1):
         report(done / total, "")
         yield from batch
 
 
 def _fit(
-    examples: Iterable[Example | None], settings: Settings, report: Report
+    examples: Iterable[TrainingList | None], settings: Settings, report: Report
 ) -> tuple[dict[str, float], Card]:
     """The weights, and a record of how they were fitted."""
     joined = gathered(examples)

@@ -20,7 +20,7 @@ _LEAST_WEIGHT = 0.02  # smaller weights would fill most of the file, and hardly 
 _ITERATIONS = 80
 
 
-class Example(NamedTuple):
+class TrainingList(NamedTuple):
     """One k-best list. A parse has the features of its local trees.
 
     Its two scores are stored as if they were the counts of two more local trees.
@@ -44,7 +44,7 @@ class Examples(NamedTuple):
 
 def example_from(
     parses: Sequence[Parse], right: Tree, second_opinion: TreeScorer | None
-) -> Example | None:
+) -> TrainingList | None:
     """None if the parses are all equally good, so that the list teaches nothing."""
     trees, tags = [parse.tree for parse in parses], right.tags()
     wanted = brackets(right, tags)
@@ -64,7 +64,7 @@ def example_from(
     amounts = np.hstack([scores, counts - counts[0]]).astype(np.float32)
     telling = np.flatnonzero((features.T @ amounts.T).any(axis=1))
     names = list(numbers)
-    return Example(
+    return TrainingList(
         sparse.csr_array(amounts),
         features[:, telling],
         [names[number] for number in telling.tolist()],
@@ -72,7 +72,7 @@ def example_from(
     )
 
 
-def gathered(examples: Iterable[Example | None]) -> Examples | None:
+def gathered(examples: Iterable[TrainingList | None]) -> Examples | None:
     """Join the lists, keeping the features that enough of them have. None if there is no list."""
     numbers: dict[str, int] = {}
     kept, columns = [], []

@@ -31,7 +31,7 @@ SETTINGS: Settings = {
 }
 
 
-class View(NamedTuple):
+class NodeStates(NamedTuple):
     """How the network sees one tree."""
 
     states: np.ndarray  # [nodes, components], from -1 to 1, in the order of Tree.nodes()
@@ -62,11 +62,11 @@ class PaperNetwork(Network):
         return PaperStates(self, paths, self._propose(sentences), np.arange(len(sentences)))
 
     @torch.inference_mode()
-    def view(self, tree: Tree) -> View:
+    def view(self, tree: Tree) -> NodeStates:
         """For any tree, incremental or whole. Only its labels count, never its words."""
         inputs, _ = self.recursive.read_trees(nodes_from_tree(tree, self.universe))
         states = inputs.tanh()
-        return View(states.numpy(), float(states[0] @ self.recursive.read_out))
+        return NodeStates(states.numpy(), float(states[0] @ self.recursive.read_out))
 
     def _propose(self, sentences: Sequence[Sentence]) -> np.ndarray:
         """[sentences, positions, tags]: the likely tags of each word, then END alone."""
