@@ -33,7 +33,7 @@ with right:
 left, right = st.columns(2, gap="large")
 with left, unread("introduction"):
     st.markdown(lesson.introduction)
-with right, unread("sentences"):
+with right:
     example = choose_example(lesson)
 
 with shown_errors():
@@ -68,5 +68,5 @@ with shown_errors(), unread("findings"):
 st.caption(
     "The statements about the parser are computed from the model and beam above. MA and LC mark "
     "the picks of Minimal Attachment and Late Closure, where a word has more than one "
-    "grammatical attachment. The shipped intended trees are model-labelled."
+    "grammatical attachment for its tag. The shipped intended trees are model-labelled."
 )

@@ -91,9 +91,10 @@ def compare_principles(scorer: Scorer, example: Example, trail: Trail) -> Iterat
     if not found:
         yield "The textbook grammar of Minimal Attachment and Late Closure lacks this construction."
         return
+    as_intended = without_guesses(intended), steps[choice].path.descent
     minimal, late = (
-        described(pick.tree, pick.step, pick.tree == without_guesses(intended))
-        for pick in (found.minimal_attachment, found.late_closure)
+        described(tree, step, (tree, step.path.descent) == as_intended)
+        for step, tree in (found.minimal_attachment, found.late_closure)
     )
     if len(found.attachments) == 1:
         tags = " or ".join(dict.fromkeys([steps[choice].path.foot, *example.other_tags]))

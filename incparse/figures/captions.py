@@ -31,6 +31,7 @@ _FUNCTIONS = {
 _ACTIONS = {
     Relation.PREDICATE: "starts the predicate of {}",
     Relation.BARE_PREDICATE: "has no noun phrase as its subject",
+    Relation.SECOND_PREDICATE: "starts a second predicate beside {}",
     Relation.CONJUNCT: "starts a phrase coordinated with {}",
     Relation.SAME_NOUN_PHRASE: "is in one noun phrase with {}",
     Relation.ATTACHED: "attaches to {}",

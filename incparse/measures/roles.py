@@ -27,6 +27,7 @@ class Relation(Enum):
     SMALL_CLAUSE_SUBJECT = auto()  # "saw [the man leave]", "wants [the man to leave]"
     PREDICATE = auto()  # the host heads its subject
     BARE_PREDICATE = auto()  # no noun phrase is its subject, so it has no host
+    SECOND_PREDICATE = auto()  # the host heads the first, and no conjunction joins them
     CONJUNCT = auto()
     SAME_NOUN_PHRASE = auto()  # the host is the word before
     ATTACHED = auto()
@@ -88,8 +89,10 @@ class Roles:
             return Role(relation, None if relation is Relation.NEW_SUBJECT else host)
         if place > 1 and earlier.children[-1].label in labels.CONJUNCTIONS:
             return Role(Relation.CONJUNCT, host)
+        sisters = [each.label for each in earlier.children]
+        if parent.label == "S" and node.label == "VP" and "VP" in sisters:
+            return Role(Relation.SECOND_PREDICATE, host)
         if started[-1].label in labels.FINITE_VERBS:
-            sisters = [each.label for each in earlier.children]
             if sisters == ["WHNP"] and [each.label for each in started[:2]] == ["S", "VP"]:
                 return Role(Relation.PREDICATE, host)
             if parent.label == "S" and node.label == "VP" and "NP" not in sisters:

@@ -75,6 +75,9 @@ class View:
             return predicate and self.holds(subjects[-1], host)
         if rest == "has no noun phrase as its subject":
             return top.label() == "VP" and all(node.label() != "NP" for node in sisters)
+        if rest.startswith("starts a second predicate beside"):
+            first = [node for node in sisters if node.label() == "VP"]
+            return top.label() == "VP" and self.holds(first[0], host)
         if rest.startswith("is in one noun phrase with"):
             return parent.label() in NOMINAL and self.holds(parent, host)
         if rest.startswith("starts a phrase coordinated with"):

@@ -16,6 +16,7 @@ from incparse.ui.serving.turns import turn
 from incparse.ui.widgets.figures import show_figure, show_tree
 from incparse.ui.widgets.models import load_parser
 from incparse.ui.widgets.player import Pane
+from incparse.ui.widgets.unread import unread
 
 
 def choose_lesson() -> tuple[str, Lesson]:
@@ -43,12 +44,18 @@ def choose_example(lesson: Lesson) -> Example:
     name = st.radio(
         "Sentence",
         list(examples),
-        format_func=lambda name: f"**{plain(name)}:** {plain(examples[name].sentence.text)}",
+        format_func=plain,
+        horizontal=True,
         key="example name",
         label_visibility="collapsed",
         on_change=forget,
         args=("lesson word",),
     )
+    with unread("sentences"):
+        lines = (
+            f"**{plain(each.name)}:** {plain(each.sentence.text)}" for each in examples.values()
+        )
+        st.markdown("  \n".join(lines))
     return examples[name]
 
 
