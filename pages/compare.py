@@ -30,7 +30,12 @@ def forget_link() -> None:
 
 with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
     what = st.segmented_control(
-        "Compare", list(VIEWS), format_func=VIEWS.__getitem__, key="compare", required=True
+        "Compare",
+        list(VIEWS),
+        format_func=VIEWS.__getitem__,
+        key="compare",
+        required=True,
+        persist_state="session",
     )
     with st.container(width=130):
         model = rival = choose_model()

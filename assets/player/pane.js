@@ -52,6 +52,7 @@ class Pane {
     }
     Object.assign(this, { position, trial: null, opened: null, missing: null, chosen: place >= 0 });
     this.place = place >= 0 ? place : this.leading;
+    this.candidates.scrollTop = 0;
   }
 
   choose(place) {
@@ -128,7 +129,8 @@ class Pane {
   }
 
   request(kind) {
-    const { position, place, trial } = this;
+    const { position, place } = this;
+    const trial = kind === "forest" ? null : this.trial; // a forest ranks the step that was taken
     this.player.send("request", { kind, position, place, trial, time: Date.now() });
   }
 

@@ -21,6 +21,9 @@ const KEYS =
   "← → word · ↑ ↓ reading · Home, End · Space play · H hide unread words · W whole tree · " +
   "P present · D dark or light · Tab, then Enter, for everything else";
 
+// The last view of each page. It is kept on the window, because this script may be loaded again.
+const lastViews = (window.incparseViews ??= new Map());
+
 const icon = (name) => svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: ICONS[name] }));
 
 class Player extends Frame {
@@ -231,8 +234,8 @@ class Player extends Frame {
 
   /** The view that the URL asks for. The page bar gives a bare URL, which means the last view. */
   linkedView() {
-    const text = location.search || sessionStorage.getItem(location.pathname);
-    const view = Object.fromEntries(new URLSearchParams(text ?? ""));
+    const fields = location.search || lastViews.get(location.pathname);
+    const view = Object.fromEntries(new URLSearchParams(fields));
     const differs = ([name, value]) => name in view && view[name] !== `${value}`;
     if (!Object.entries(this.data.address).some(differs)) return view;
     return Object.fromEntries(LINKED_SWITCHES.map((name) => [name, view[name]]));
@@ -242,7 +245,7 @@ class Player extends Frame {
     const view = { ...this.data.address, word: this.position + 1 };
     this.panes.forEach((pane, side) => pane.chosen && (view[READING_FIELDS[side]] = pane.name));
     for (const name of LINKED_SWITCHES) if (this.settings[name]) view[name] = 1;
-    sessionStorage.setItem(location.pathname, new URLSearchParams(view));
+    lastViews.set(location.pathname, view);
     this.writeAddress(view);
   }
 }

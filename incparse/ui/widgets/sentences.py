@@ -64,6 +64,7 @@ def chosen_sentence(text: str) -> Sentence:
             key="part",
             on_change=forget,
             args=("word", "follow"),
+            persist_state="session",
         )
         text = parts[part - 1] if part else text
     return sentence_from_text(text, tokenized)
@@ -72,5 +73,10 @@ def chosen_sentence(text: str) -> Sentence:
 def choose_word(label: str, words: list[str], default: int = 0, key: str | None = None) -> int:
     """The position of the chosen word, from 0."""
     return st.selectbox(
-        label, range(len(words)), default, lambda at: f"{words[at][:30]} ({at + 1})", key=key
+        label,
+        range(len(words)),
+        default,
+        lambda at: f"{words[at][:30]} ({at + 1})",
+        key=key,
+        persist_state="session" if key else None,
     )

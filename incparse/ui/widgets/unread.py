@@ -3,16 +3,21 @@
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-# The player sets `data-unread` on the page. A control is uncovered while it is being used.
+# The player sets `data-unread` on the page. A control is uncovered while it is being used. A list
+# of radio buttons is not covered, but shows only the bold part of each label.
 _STYLE = """<style>
-html:is(%s) [class*="st-key-unread-"]:not(:focus-within) {
-  position: relative;
-  & > * { opacity: 0; }
-  &::after {
-    content: "Hidden"; position: absolute; inset: 0; align-content: center; text-align: center;
-    border-radius: 8px; background: #8882; pointer-events: none;
+html:is(%s) [class*="st-key-unread-"] {
+  & [role="radiogroup"] p { visibility: hidden; }
+  & [role="radiogroup"] strong { visibility: visible; }
+  &:not(:focus-within, :has([role="radiogroup"])) {
+    position: relative;
+    & > * { opacity: 0; }
+    &::after {
+      content: "Hidden until the full parse"; position: absolute; inset: 0; border-radius: 8px;
+      align-content: center; text-align: center; background: #8882; pointer-events: none;
+    }
+    &:has(input)::after { content: "Hidden. Click to show."; top: calc(100%% - 2.5rem); }
   }
-  &:has(input[type="text"])::after { content: "Hidden. Click to show."; top: calc(100%% - 2.5rem); }
 }
 </style>"""
 
