@@ -2,8 +2,8 @@
 
 const LEGEND = ["frontier", "anchor", "path", "foot"];
 // These always keep their keys: a box for typing, and an open list, menu or dialog.
-const BUSY = `textarea, input:not([type=radio], [type=checkbox], [type=range], [aria-expanded=false]),
-  [role=listbox], [role=menu], [role=dialog]`;
+const BUSY = `textarea, [role=listbox], [role=menu], [role=dialog],
+  input:not([type=radio], [type=checkbox], [type=range], [aria-expanded=false])`;
 // These keep their keys only for someone who has come to them with Tab.
 const CONTROLS = "input, select, [role=slider], [role=tablist], [role=radiogroup]";
 const TABLES = "[data-testid=stDataFrame]";

@@ -41,8 +41,8 @@ class Game extends Frame {
       button("undo", "Undo"),
       button("restart", "Restart"),
     );
-    const rule = (text) => html("li", {}, text);
-    const picture = this.tree ? this.stage.element : html("ol", { class: "rules" }, RULES.map(rule));
+    const rules = RULES.map((text) => html("li", {}, text));
+    const picture = this.tree ? this.stage.element : html("ol", { class: "rules" }, rules);
     const board = this.finished ? [] : [picture, this.side, html("footer", {}, this.legend())];
     this.root.className = `incparse player game ${this.finished ? "finished" : ""}`;
     this.root.dataset.position = steps.length;

@@ -162,7 +162,8 @@ class Pane {
     const { foot } = pathFrom(code);
     if (!foot) {
       const hint = this.player.fresh && " Press → or Play to watch it being built.";
-      const folds = html("span", { class: "if-folded" }, " Click a triangle to unfold it, or Whole tree.");
+      const advice = " To see more, click a triangle or Whole tree.";
+      const folds = html("span", { class: "if-folded" }, advice);
       return html("p", {}, html("b", {}, "The full parse."), hint, folds);
     }
     const word = html("b", {}, quoted(script.words[position]));

@@ -1,7 +1,7 @@
 // The stage draws one tree at a time, and moves its nodes smoothly to where they are in the next.
 
 const FONT_SIZE = 18;
-const [TIGHT_ROW, LEAST_ROW, MOST_ROW] = [27, 32, 52]; // rows are tight only where nothing else fits
+const [TIGHT_ROW, LEAST_ROW, MOST_ROW] = [27, 32, 52]; // tight only if nothing else fits
 const HALF_HEIGHT = 11;
 const MARGIN = 10;
 const [SMALLEST_SCALE, LARGEST_SCALE] = [0.6, 1.45];
