@@ -115,7 +115,14 @@ def _player_fragment(pane: Pane, key: str, text: str) -> None:
     view = view_of(request, pane.timeline, pane.trail) if request else None
     if view and request.get("kind") == "forest":
         with turn():
-            forest = forest_json(view.forest, view.steps[-1], pane.detail, whole=True)
+            forest = forest_json(
+                view.forest,
+                view.steps[-1],
+                pane.detail,
+                whole=True,
+                before=view.before,
+                word=view.word,
+            )
         answer = {"position": view.position, "place": view.place, "forest": forest}
         data["forest"] = json.dumps(answer | {"asked": request.get("time")})
     mount(key, data, lambda request: st.session_state.update({f"{key} request": request}))
