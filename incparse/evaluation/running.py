@@ -18,9 +18,10 @@ from incparse.models.kind import Ability
 from incparse.models.protocols import BaseParser
 from incparse.search.beam import best_parses, search_batches
 from incparse.search.following import follow
-from incparse.search.same_phrases import best_with_phrases
+from incparse.search.same_phrases import SamePhrases
 from incparse.text.tokenized import Sentence, sentence_from_tokens
 
+_RIGHT_BEAM = 20  # of the search among trees that have the gold phrases
 # Some corpora number their words: "Jane/1.1". No model could make sense of such a word.
 _NUMBERED_WORD = re.compile(r"(.+)/\d+\.\d[\w.]*")
 
@@ -108,15 +109,14 @@ def _parse(
     # The gold tree itself may lose, while a tree with its phrases and other tags would win.
     losing = {at: error for at, error in enumerate(errors) if error and not error.search_error}
     if losing:
-        right_scores = best_with_phrases(
-            scorer,
-            [sentences[at] for at in losing],
-            [derivations[at] for at in losing],
-            {place: given[at] for place, at in enumerate(losing) if at in given},
-        )
-        for (at, error), score in zip(losing.items(), right_scores, strict=True):
-            beats_parse = score > found[at][0].log_probability + TOLERANCE
-            errors[at] = error._replace(search_error=beats_parse)
+        constraints = {
+            place: SamePhrases(derivations[at], cases[at].gold_tree.tags() if gold_tags else ())
+            for place, at in enumerate(losing)
+        }
+        right = best_parses(scorer, [sentences[at] for at in losing], _RIGHT_BEAM, 1, constraints)
+        for (at, error), (rival,) in zip(losing.items(), right, strict=True):
+            wins = rival.log_probability > found[at][0].log_probability + TOLERANCE
+            errors[at] = error._replace(search_error=wins and not rival.fallback)
     return [
         replace(
             case,

@@ -18,6 +18,7 @@ from incparse.models.scorer import Attachments, Prediction, Scorer, States
 from incparse.progress import report_progress
 from incparse.search import pruning
 from incparse.search.expectation import FALLBACK_COST, Expectation, expect
+from incparse.search.same_phrases import SamePhrases
 from incparse.text.tokenized import Sentence
 from incparse.trees.labels import UNKNOWN_PHRASE
 
@@ -93,14 +94,14 @@ def advance(beams: Beams, width: float, constraints: Constraints) -> Round:
     score = pair_scores[tree, tag] + attachments.anchors
     anchors = Candidates(beams.sentence[tree], score, tree, tag, forests.depth, forests.first)
     last_path = forests.first + forests.size - 1  # if any path at an anchor wraps, its last does
-    _forbid(anchors._replace(path=last_path), frontiers, constraints)
+    _forbid(anchors._replace(path=last_path), frontiers, constraints, paths_known=False)
     chosen = pruning.shortlist(anchors.sentence, anchors.score, width)
 
     anchor, path = forests.candidates(chosen)
     score = score[chosen[anchor]] + attachments.paths(chosen)
-    if any(constraint.phrases for constraint in constraints.values()):
+    if any(each.phrases or isinstance(each, SamePhrases) for each in constraints.values()):
         every = anchors.take(chosen[anchor])._replace(score=score, path=path)
-        _forbid(every, frontiers, constraints)
+        _forbid(every, frontiers, constraints, paths_known=True)
     near = pruning.finalists(anchors.sentence[chosen[anchor]], score, width)
     scored = anchors.take(chosen[anchor[near]])._replace(score=score[near], path=path[near])
     hashes = pruning.frontier_hashes(frontiers, scored.tree, scored.depth, scored.path)
@@ -160,11 +161,21 @@ def step_of(universe: Universe, kept: Candidates, fallbacks: dict[int, Step], pl
     )
 
 
-def _forbid(candidates: Candidates, frontiers: Frontiers, constraints: Constraints) -> None:
-    """Give -inf to the candidates that would break a phrase. An end step breaks no phrase."""
+def _forbid(
+    candidates: Candidates, frontiers: Frontiers, constraints: Constraints, paths_known: bool
+) -> None:
+    """Give -inf to the candidates that would break a constraint. An end step breaks no phrase."""
     universe = frontiers.universe
     for sentence, constraint in constraints.items():
-        if constraint.phrases:
+        if isinstance(constraint, SamePhrases) and sentence in candidates.sentence:
+            own = slice(*candidates.sentence.searchsorted([sentence, sentence + 1]))
+            allowed = constraint.allows_depths(frontiers.position, candidates.depth[own])
+            if paths_known:
+                allowed &= constraint.allows_paths(
+                    frontiers.position, candidates.path[own], universe
+                )
+            candidates.score[own][~allowed] = -np.inf
+        elif constraint.phrases:
             rows = np.flatnonzero(
                 (candidates.sentence == sentence) & (candidates.tag != universe.end)
             )
