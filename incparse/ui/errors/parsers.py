@@ -132,7 +132,7 @@ def _evaluate_all(source: Source, parsers: Sequence[ParserChoice]) -> list[Index
         key: kept.get(key) or Evaluation(wanted=is_sample or not parser.model)
         for key, parser in zip(keys, parsers, strict=True)
     }
-    button = st.empty()
+    button, progress_bars = st.empty(), st.empty()  # a fixed place, so that no old bar stays
     if not is_sample:
         _evaluate_or_pause(button, kept, evaluations)
     runs = []
@@ -142,12 +142,11 @@ def _evaluate_all(source: Source, parsers: Sequence[ParserChoice]) -> list[Index
             return runs
         kept[key] = kept.pop(key, evaluation)  # the most recently used come last
         if not evaluation.result:
-            shared = is_sample and parser.model
-            evaluation.result = (
-                _sample_run(parser, evaluation.parsed)
-                if shared
-                else _evaluate(source, parser, evaluation)
-            )
+            with progress_bars:
+                if is_sample and parser.model:
+                    evaluation.result = _sample_run(parser, evaluation.parsed)
+                else:
+                    evaluation.result = _evaluate(source, parser, evaluation)
             evaluation.gold = None
         runs.append(evaluation.result)
         for old in [each for each in kept if each not in keys][:-_EARLIER_RUNS_KEPT]:

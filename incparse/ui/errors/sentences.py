@@ -12,7 +12,7 @@ from incparse.evaluation.explaining import explain, place_name, wrong_spans, wro
 from incparse.evaluation.tables import csv_from_table
 from incparse.figures.figure import tree_figure
 from incparse.figures.verdicts import describe_fault
-from incparse.measures.trail import JUDGING_WIDTH, Match
+from incparse.measures.trail import JUDGING_WIDTH, Fault, Match, fault_of
 from incparse.models.constraints import given_tags
 from incparse.text.tokenized import sentence_from_tokens
 from incparse.trees.tree import Span
@@ -205,4 +205,8 @@ def _show_player(run: Run, case: Case, word: int | None, number: int) -> None:
         show_pane(pane, f"error player {number}", word + 1)
         if case.cause and (trail := pane.trail):
             widest = pane._replace(beam=max(JUDGING_WIDTH, run.beam)).trail or trail
-            st.markdown(plain(describe_fault(trail, widest, "gold")))
+            verdict = describe_fault(trail, widest, "gold")
+            is_search_error = case.first_error and case.first_error.search_error
+            if is_search_error and fault_of(trail, widest) is Fault.MODEL:
+                verdict = f"Mending the search error is not enough. {verdict}"
+            st.markdown(f"**Would a wider beam help?** {plain(verdict)}")
