@@ -135,7 +135,7 @@ def _evaluate_all(source: Source, parsers: Sequence[ParserChoice]) -> list[Index
     button, progress_bars = st.empty(), st.empty()  # a fixed place, so that no old bar stays
     if not is_sample:
         _evaluate_or_pause(button, kept, evaluations)
-    runs = []
+    runs: list[IndexedRun] = []
     for key, parser in zip(keys, parsers, strict=True):
         evaluation = evaluations[key]
         if not evaluation.wanted:

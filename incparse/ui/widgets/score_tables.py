@@ -35,6 +35,7 @@ def show_table(
     formats |= {
         name: st.column_config.Column(width=width) for name, width in (widths or {}).items()
     }
+    at_first: Any = {"selection": {"cells": [selected]}} if selected else None
     state: Any = st.dataframe(
         table,
         key=key,
@@ -44,7 +45,7 @@ def show_table(
         height=_ROW_HEIGHT * (1 + max(1, min(len(table), most_rows))) + 3,
         on_select="rerun" if key else "ignore",
         selection_mode="single-cell",
-        selection_default={"selection": {"cells": [selected]}} if selected else None,
+        selection_default=at_first,
     )
     cells = state["selection"]["cells"] if key else []
     return Cell(*cells[0]) if cells and cells[0][0] < len(table) else None
