@@ -11,8 +11,6 @@ if open_page("Errors"):
     settings_from_url({"model": str, "beam": int, "second model": str, "second beam": int})
 st.title("Errors")
 st.caption("For every wrong parse: the word where it went wrong, why, and what that cost.")
-# A table's own export button would write users' text unescaped, so a spreadsheet could run it.
-st.html('<style>[data-testid="stDataFrame"] [aria-label="Download as CSV"] {display: none}</style>')
 
 # These import pandas, which is slow, so the title is shown first.
 from incparse.ui.errors import parsers, sentences, totals  # noqa: E402

@@ -25,6 +25,8 @@ _NAVIGATED = Event()
 _QUICK_RUNS, _RUN_INTERVAL = 10, 0.5  # after 10 runs in 5 seconds, each waits half a second
 _STYLE = """<style>
 [data-testid="stMainBlockContainer"] { padding-inline: clamp(0.75rem, 2.5vw, 2.5rem); }
+/* A table's own export button would write users' text unescaped, so a spreadsheet could run it. */
+[data-testid="stDataFrame"] [aria-label="Download as CSV"] { display: none; }
 /* A bar runs along the top of any page that has been working for half a second. */
 [data-test-script-state="running"]::after {
   content: ""; position: fixed; z-index: 1000200; top: 0; left: 0; width: 30%; height: 4px;

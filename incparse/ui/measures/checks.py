@@ -10,7 +10,7 @@ import streamlit as st
 from incparse.trees.brackets import tree_from_string
 from incparse.trees.labels import MAIN_CLAUSES
 from incparse.ui.measures.results import Results
-from incparse.ui.measures.tables import show_rows
+from incparse.ui.measures.tables import download_csv, show_rows
 from incparse.ui.page import plain
 from incparse.ui.widgets.figures import show_tree
 
@@ -33,6 +33,7 @@ def show_checks(results: Results) -> None:
         on_select="rerun",
         selection_mode="single-cell",
     )
+    download_csv("Download this list", "checks", lambda: checks)
     index = next((row for row, _ in chosen.selection.cells), 0)
     sentence = results.sentences[index]
     st.markdown(f"**{index + 1}.** {plain(sentence.stimulus.sentence)}")
