@@ -3,7 +3,8 @@
 import json
 import time
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -34,6 +35,17 @@ class Position:
     best: Scores | None = None
 
 
+@contextmanager
+def _denormals_flushed() -> Iterator[None]:
+    """Vanishing gradients would slow every step. The caller's arithmetic is restored afterwards."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_denormals_flushed()
 def fit(
     objective: Objective,
     epochs: int,
@@ -45,7 +57,6 @@ def fit(
 
     `report` is given the share of training done, and a message after each epoch.
     """
-    torch.set_flush_denormal(True)  # vanishing gradients would otherwise slow every step
     network = objective.network
     optimizers = [_optimizer(group) for group in objective.parameter_groups() if group["params"]]
     make_private_folder(checkpoints)

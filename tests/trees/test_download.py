@@ -126,7 +126,9 @@ def test_the_errors_pages_button_downloads_a_split(server, tmp_path, monkeypatch
         import streamlit as st
 
         from incparse.ui.errors.sources import OPEN, choose_source
+        from incparse.ui.page import open_page
 
+        open_page("Errors")
         if source := choose_source(OPEN):
             st.text(source.read().cases[0].gold)
 
