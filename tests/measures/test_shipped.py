@@ -33,7 +33,11 @@ def test_the_command_gives_the_table_of_the_python_api_with_any_number_of_jobs(p
 
 
 def test_the_table_breaks_down_where_the_player_does(shipped):
-    texts = ["The horse raced past the barn fell.", "The dog barked.", "While Ann read the book fell."]
+    texts = [
+        "The horse raced past the barn fell.",
+        "The dog barked.",
+        "While Ann read the book fell.",
+    ]
     stimuli = read_stimuli(io.BytesIO("\n".join(texts).encode()), "a.txt", Layout())
     found = [each.breakdown for each in MeasureTable(shipped, stimuli, Request(beam=1))]
     timelines = [shipped.read(text, 1) for text in texts]
