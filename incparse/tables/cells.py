@@ -1,7 +1,8 @@
 """What the cells of a column look like. Guesses about a table rest on these tests."""
 
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
+from itertools import pairwise
 from typing import TypeVar
 from unicodedata import normalize
 
@@ -64,6 +65,11 @@ def starts_small(cell: str) -> bool:
 
 def ends_sentence(cell: str) -> bool:
     return cell.rstrip(_CLOSING_MARKS).endswith((".", "!", "?"))
+
+
+def sentence_openers(cells: Iterable[str]) -> list[str]:
+    """The first cell, and each that follows the end of a sentence."""
+    return [cell for before, cell in pairwise([".", *cells]) if ends_sentence(before)]
 
 
 def looks_like_sentence(cell: str) -> bool:

@@ -15,6 +15,7 @@ from incparse.tables.cells import (
     is_whole_number,
     looks_like_sentence,
     most,
+    sentence_openers,
     starts_sentence,
     starts_small,
     word_count,
@@ -142,7 +143,7 @@ def _region_row_column(table: Table) -> list[int]:
 
 def _run_on(cells: list[str]) -> bool:
     """Whether the cells read as running text, in which capitals follow only full stops."""
-    after_stop = [cell for before, cell in pairwise([".", *cells]) if ends_sentence(before)]
+    after_stop = sentence_openers(cells)
     after_other = [cell for before, cell in pairwise(cells) if not ends_sentence(before)]
     is_cut = len(after_other) >= len(after_stop) > 1 and most(starts_small, after_other)
     return is_cut and all(map(starts_sentence, after_stop))

@@ -2,14 +2,14 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import groupby, pairwise
+from itertools import groupby
 
 from incparse.tables import column_names
 from incparse.tables.cells import (
     bare,
-    ends_sentence,
     is_placeholder,
     most,
+    sentence_openers,
     starts_sentence,
     starts_small,
 )
@@ -109,8 +109,7 @@ def _text_column(table: Table, word: int, name: str) -> int | None:
 
 def _doubting_fragments(stimuli: Iterable[Stimulus], words: list[str]) -> Iterator[Stimulus]:
     """Among sentences that start with capitals, one that does not may have been cut wrongly."""
-    first_words = [word for before, word in pairwise([".", *words]) if ends_sentence(before)]
-    has_capitals = most(starts_sentence, first_words)
+    has_capitals = most(starts_sentence, sentence_openers(words))
     for stimulus in stimuli:
         is_fragment = has_capitals and starts_small(stimulus.sentence)
         if is_fragment and not (stimulus.problem or stimulus.doubt):

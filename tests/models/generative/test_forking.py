@@ -13,16 +13,9 @@ from incparse.language.parsing import ParserModel
 from incparse.search.beam import best_parses
 from incparse.search.recording import record
 from incparse.text.tokenized import sentence_from_tokens
-from incparse.trees.brackets import tree_from_string
+from tests.models.generative import toy_trees
 
-TREES = [
-    tree_from_string(text)
-    for text in (
-        "(S (NP (NN we)) (VP (VB saw)))",
-        "(S (NP (NN her) (NN saw)) (VP (VB duck) (NP (NP (NN duck)) (VP (VB fly) (NP (NN we))))))",
-        "(S (NP (NP (NN her)) (VP (VB fly))) (VP (VP (VB saw)) (NP (NN once)) (NP (NN fly))))",
-    )
-]
+TREES = toy_trees.TREES[:3]
 SENTENCES = st.lists(st.sampled_from(["we", "saw", "duck", "Fly", "zzz"]), min_size=1, max_size=7)
 
 

@@ -15,19 +15,10 @@ from incparse.models.generative.spelling import Speller
 from incparse.search.following import follow, options
 from incparse.search.recording import record
 from incparse.text.tokenized import sentence_from_tokens
-from incparse.trees.brackets import tree_from_string
 from incparse.trees.tree import Tree
+from tests.models.generative.toy_trees import TREES
 from tests.strategies import treebanks
 
-TREES = [
-    tree_from_string(text)
-    for text in (
-        "(S (NP (NN we)) (VP (VB saw)))",
-        "(S (NP (NN her) (NN saw)) (VP (VB duck) (NP (NP (NN duck)) (VP (VB fly) (NP (NN we))))))",
-        "(S (NP (NP (NN her)) (VP (VB fly))) (VP (VP (VB saw)) (NP (NN once)) (NP (NN fly))))",
-        "(S (VP (VB duck) (S (NP (NN we)) (VP (VB rare)))))",
-    )
-]
 FORMS = ["".join(letters) for letters in product("abcdefghijklmnopqrstuvwx", repeat=2)]
 
 
